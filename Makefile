@@ -1,0 +1,21 @@
+.PHONY: demo test lint examples bench
+
+# Installs what is missing, builds, and runs the nightly suite on seven languages.
+demo:
+	@ci/demo.sh
+
+# Everything that CI checks.
+test:
+	@ci/test.sh
+
+lint:
+	@ci/setup.sh all
+	@ci/lint.sh
+
+# Every example in full. The corpora are looked for in $CORPORA, by default ../shared/corpora.
+examples:
+	@ci/setup.sh toolchains
+	@ci/examples.sh nightly
+
+bench:
+	cargo bench

@@ -268,15 +268,15 @@ var methods = map[string]protocol.Handler{
 	"bigint.modpow": total("value", func(in input) any {
 		return new(big.Int).Exp(in.Base.Int, in.Exponent.Int, in.Modulus.Int).String()
 	}),
-	"utf8.validate":     total("valid", func(in input) any { return utf8.Valid(in.Hex) }),
-	"utf8.decode": total("text", func(in input) any { return string(bytes.Runes(in.Hex)) }),
-	"json.canonical":    partial(jsonCanonical),
-	"number.format":     total("text", func(in input) any { return fmt.Sprint(in.Number) }),
-	"number.round":      total("integer", func(in input) any { return int64(math.Round(in.Number)) }),
-	"text.lower":        total("text", func(in input) any { return strings.ToLower(in.Text) }),
-	"text.upper":        total("text", func(in input) any { return strings.ToUpper(in.Text) }),
-	"text.sort":         total("items", func(in input) any { slices.Sort(in.Items); return in.Items }),
-	"text.split":        total("items", func(in input) any { return strings.Split(in.Text, in.Separator) }),
+	"utf8.validate":  total("valid", func(in input) any { return utf8.Valid(in.Hex) }),
+	"utf8.decode":    total("text", func(in input) any { return string(bytes.Runes(in.Hex)) }),
+	"json.canonical": partial(jsonCanonical),
+	"number.format":  total("text", func(in input) any { return fmt.Sprint(in.Number) }),
+	"number.round":   total("integer", func(in input) any { return int64(math.Round(in.Number)) }),
+	"text.lower":     total("text", func(in input) any { return strings.ToLower(in.Text) }),
+	"text.upper":     total("text", func(in input) any { return strings.ToUpper(in.Text) }),
+	"text.sort":      total("items", func(in input) any { slices.Sort(in.Items); return in.Items }),
+	"text.split":     total("items", func(in input) any { return strings.Split(in.Text, in.Separator) }),
 }
 
 func main() {

@@ -14,7 +14,7 @@ lint:
 
 # Every example in full. The corpora are looked for in $CORPORA, by default ../shared/corpora.
 examples:
-	@ci/setup.sh toolchains
+	@ci/setup.sh examples
 	@ci/examples.sh nightly
 
 bench:

@@ -1,18 +1,25 @@
 #!/usr/bin/env bash
 # Installs what is missing, and says so.
 #   ci/setup.sh toolchains   what the seven adapters need
+#   ci/setup.sh examples     also what the examples need
 #   ci/setup.sh all          also the linters, and the browser that the report's tests drive
 # System packages come from apt; all else goes under .tools/, with its commands in .tools/bin.
 
 # shellcheck source=ci/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-has() { command -v "$1" >/dev/null; }
+# has NAME: whether that command, or shared library, is installed.
+has() {
+  case $1 in
+    lib*.so*) [[ $(/sbin/ldconfig -p) == *"$1"* ]] ;;
+    *) command -v "$1" >/dev/null ;;
+  esac
+}
 
 # Debian's builds of these are too old, so they are left to the user.
 require() { has "$1" || die "$1 is not on PATH: install $2, and run this again"; }
 
-# from_debian COMMAND:PACKAGE..: installs the package of each missing command.
+# from_debian NAME:PACKAGE..: installs the package of each missing command or library.
 from_debian() {
   local pair missing=() as_root=()
   for pair in "$@"; do
@@ -59,7 +66,13 @@ toolchains() {
   link .tools/zig/lib/python*/site-packages/ziglang/zig
 }
 
-linters() {
+examples() {
+  toolchains
+  from_debian libsecp256k1.so:libsecp256k1-1
+}
+
+all() {
+  examples
   from_debian rubocop:rubocop checkstyle:checkstyle shellcheck:shellcheck chromium:chromium
   if ! cargo fmt --version >/dev/null || ! cargo clippy --version >/dev/null; then
     echo "Installing with rustup: rustfmt, clippy"
@@ -73,9 +86,7 @@ linters() {
 mkdir -p .tools/bin
 case ${1:-} in
   toolchains) toolchains ;;
-  all)
-    toolchains
-    linters
-    ;;
-  *) die "usage: ci/setup.sh toolchains|all" ;;
+  examples) examples ;;
+  all) all ;;
+  *) die "usage: ci/setup.sh toolchains|examples|all" ;;
 esac

@@ -1,0 +1,1 @@
+//! Gates that read files and git, and mutants that test the gates.

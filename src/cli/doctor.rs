@@ -1,0 +1,72 @@
+//! `doctor`: for each implementation, whether its toolchain is found, it builds, and it answers.
+
+use std::sync::mpsc::channel;
+
+use serde_json::json;
+
+use super::dispatch::App;
+use super::exit::{Ending, Exit};
+use crate::config::Suite;
+use crate::host::{Context, Host, Message, Stage};
+use crate::model::Event;
+use crate::report::text::{columns, count, safe};
+
+pub fn run(app: &App) -> Ending {
+    let (config, suite) = app.load()?;
+    let suite = if app.global.suite.is_some() { suite } else { Suite::everything() };
+    let context = Context::new(&config, app.global.jobs, &app.stop)?;
+    let (paint, mut exit, mut records) = (app.console.paint, Exit::Success, Vec::new());
+    for implementation in config
+        .choose(&suite, &app.global.implementations)?
+        .iter()
+        .take_while(|_| !app.stop.is_set())
+    {
+        let (sender, messages) = channel();
+        let started = Host::start(&context, implementation, sender, &|| {
+            app.aside(Event::Building(&implementation.id))
+        });
+        let started = started.map(|host| (host.identity.clone(), host.built));
+        let built = match &started {
+            _ if implementation.build.is_none() => "nothing to build",
+            Ok((_, false)) => "up to date",
+            _ => "built",
+        };
+        let answers = started.as_ref().map_or(String::new(), |(identity, _)| {
+            let methods = identity
+                .methods
+                .as_ref()
+                .map_or("any method".to_owned(), |methods| count(methods.len(), "method"));
+            safe(&format!("{} {}, {methods}", identity.name, identity.version))
+        });
+        let problem = started.as_ref().err();
+        let stages = [
+            (Stage::Toolchain, "toolchain", "found"),
+            (Stage::Build, "build", built),
+            (Stage::Handshake, "answers", &answers),
+        ];
+        let rows = stages
+            .into_iter()
+            .filter(|(stage, ..)| problem.is_none_or(|problem| *stage <= problem.stage))
+            .map(|(stage, label, fine)| {
+                match problem.is_some_and(|problem| problem.stage == stage) {
+                    true => vec![label.to_owned(), paint.bad("no")],
+                    false => vec![label.to_owned(), paint.good("ok"), fine.to_owned()],
+                }
+            });
+        app.console.print(&format!(
+            "{}\n{}",
+            paint.strong(&implementation.id),
+            columns(&rows.collect::<Vec<_>>(), "  ")
+        ));
+        let warnings = messages.try_iter().filter_map(|message| {
+            if let Message::Warning(warning) = message { Some(warning) } else { None }
+        });
+        for diagnostic in warnings.chain(problem.map(|problem| problem.diagnostic.clone())) {
+            app.console.print(&format!("  {}", paint.diagnostic(&diagnostic)));
+            exit = exit.max(if diagnostic.is_error() { Exit::Untrusted } else { Exit::Success });
+        }
+        records.push(json!({ "id": implementation.id, "ok": problem.is_none(), "problem": problem.map(|problem| problem.diagnostic.to_string()) }));
+    }
+    app.console.print_json(&records);
+    Ok(exit)
+}

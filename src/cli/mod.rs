@@ -1,0 +1,23 @@
+//! Flags, subcommands and exit codes.
+
+mod accept;
+mod args;
+mod audit;
+mod bisect;
+mod cache;
+mod call;
+mod check_adapter;
+mod diff;
+mod dispatch;
+mod doctor;
+mod exit;
+mod fuzz;
+mod inspect;
+mod list;
+mod merge;
+mod mutate;
+mod oneliner;
+mod run;
+mod scaffold;
+
+pub use dispatch::main;

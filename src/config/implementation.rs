@@ -1,0 +1,107 @@
+//! `[[implementation]]`: how to build and start one implementation.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::exec::Calls;
+use super::{Argv, Checker, PathGlob, Seconds};
+use crate::model::{Diagnostic, Name};
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Implementation {
+    #[schemars(with = "String")]
+    pub id: Name,
+    /// Starts the adapter.
+    pub command: Option<Argv>,
+    /// In place of an adapter: for each method, the plain programs that answer it.
+    #[serde(default)]
+    pub exec: BTreeMap<String, Calls>,
+    /// Where `command`, `build` and `exec` run.
+    #[serde(default)]
+    pub cwd: PathBuf,
+    pub build: Option<Argv>,
+    /// `build` runs again only when these files or the toolchain change.
+    #[serde(default)]
+    pub sources: Vec<PathGlob>,
+    /// The toolchain's commands, besides the one that `build` starts with.
+    #[serde(default)]
+    pub requires: Vec<String>,
+    /// Prints the toolchain's version, for when a version manager hides a change of it.
+    pub toolchain: Option<Argv>,
+    /// What to tell someone whose machine lacks the toolchain.
+    pub hint: Option<String>,
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    /// For one request.
+    #[serde(default = "seconds::<10>")]
+    pub timeout: Seconds,
+    /// For the handshake.
+    #[serde(default = "seconds::<30>")]
+    pub startup_timeout: Seconds,
+    #[serde(default = "seconds::<1800>")]
+    pub build_timeout: Seconds,
+    /// How many processes share the cases: by default one adapter, or a plain program on each core.
+    pub workers: Option<NonZeroUsize>,
+    #[serde(default)]
+    pub isolation: Isolation,
+    /// Overrides the config's own `max_faults`.
+    pub max_faults: Option<NonZeroUsize>,
+    /// Its answer is the expected value where a case has none.
+    #[serde(default)]
+    pub oracle: bool,
+    /// A missing toolchain is a warning, not an error.
+    #[serde(default)]
+    pub optional: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    /// One process answers many cases.
+    #[default]
+    None,
+    /// Each case gets a fresh process.
+    Case,
+}
+
+fn seconds<const N: u64>() -> Seconds {
+    Seconds(Duration::from_secs(N))
+}
+
+impl Implementation {
+    /// Whether `id` is safe as a file name, a column heading and an item of `--impl a,b`.
+    pub fn is_valid_id(id: &str) -> bool {
+        id != "all"
+            && id.starts_with(char::is_alphanumeric)
+            && id
+                .chars()
+                .all(|character| character.is_alphanumeric() || "-_.+@".contains(character))
+    }
+
+    pub(super) fn check(&self, at: &mut Checker) {
+        if !Self::is_valid_id(&self.id) {
+            let hint =
+                "use letters and digits, and after the first also - _ . + @; `all` is reserved";
+            at.report("id", Diagnostic::error(format!("{:?} cannot be an id", self.id)).hint(hint));
+        }
+        match (&self.command, self.exec.is_empty()) {
+            (None, true) => at.report(
+                "id",
+                Diagnostic::error(format!("`{}` has no `command` and no `exec`", self.id)),
+            ),
+            (Some(_), false) => {
+                at.report("command", Diagnostic::error("give `command` or `exec`, not both"))
+            }
+            _ => {}
+        }
+        at.within("exec", |at| {
+            self.exec.iter().for_each(|(method, calls)| calls.check(method, at))
+        });
+    }
+}

@@ -1,0 +1,28 @@
+//! `Config.toml` as checked, typed settings, and which cases a suite selects.
+
+pub mod audit;
+mod check;
+mod corpus;
+mod document;
+mod exec;
+pub mod fuzz;
+pub mod golden;
+mod implementation;
+pub mod json_cases;
+pub mod normalise;
+mod paths;
+mod root;
+mod select;
+mod suite;
+mod values;
+
+pub use check::Checker;
+pub use corpus::{Corpus, Format};
+pub use document::Document;
+pub use exec::{Call, Encoding, InputFile};
+pub use implementation::{Implementation, Isolation};
+pub use paths::{PathGlob, PathRules};
+pub use root::Config;
+pub use select::Selector;
+pub use suite::Suite;
+pub use values::{Argv, Seconds, TomlJson};

@@ -1,0 +1,181 @@
+//! The whole of `Config.toml`.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::audit::Audit;
+use super::fuzz::Fuzz;
+use super::suite::{Set, SkipPath, SkipTest};
+use super::{Checker, Corpus, Document, Implementation, Suite};
+use crate::files;
+use crate::model::{Diagnostic, Problems, suggestion};
+
+/// Paths are relative to this file, and commands run in its folder.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    /// The file, as it was named.
+    #[serde(skip)]
+    pub file: PathBuf,
+    /// The file's folder, absolute.
+    #[serde(skip)]
+    pub root: PathBuf,
+    /// Folders that are searched for commands before PATH.
+    #[serde(default)]
+    pub path: Vec<PathBuf>,
+    /// After this many exits or timeouts in a row, an implementation is given up.
+    #[serde(default = "default_max_faults")]
+    pub max_faults: NonZeroUsize,
+    /// The longest line that an adapter may write, and the most that a plain program may print.
+    #[serde(default = "default_max_line_bytes")]
+    pub max_line_bytes: NonZeroUsize,
+    /// The largest file of a corpus.
+    #[serde(default = "default_max_file_bytes")]
+    pub max_file_bytes: NonZeroU64,
+    /// How many failed cases a run asks again in fresh processes, to find state that leaks.
+    #[serde(default = "default_recheck")]
+    pub recheck: usize,
+    #[serde(default, rename = "implementation")]
+    pub implementations: Vec<Implementation>,
+    #[serde(default = "default_corpora", rename = "corpus")]
+    pub corpora: Vec<Corpus>,
+    #[serde(default, rename = "suite")]
+    pub suites: Vec<Suite>,
+    #[serde(default, rename = "set")]
+    pub sets: Vec<Set>,
+    #[serde(default)]
+    skip_test: Vec<SkipTest>,
+    /// Another spelling of `skip_test`.
+    #[serde(default)]
+    skip_tests: Vec<SkipTest>,
+    #[serde(default)]
+    skip_path: Vec<SkipPath>,
+    /// Another spelling of `skip_path`.
+    #[serde(default)]
+    skip_paths: Vec<SkipPath>,
+    #[serde(default)]
+    pub audit: Audit,
+    #[serde(default)]
+    pub fuzz: Vec<Fuzz>,
+}
+
+fn default_max_faults() -> NonZeroUsize {
+    const { NonZeroUsize::new(20).unwrap() }
+}
+
+fn default_max_line_bytes() -> NonZeroUsize {
+    const { NonZeroUsize::new(64 << 20).unwrap() }
+}
+
+fn default_max_file_bytes() -> NonZeroU64 {
+    const { NonZeroU64::new(files::MAX_FILE_BYTES).unwrap() }
+}
+
+fn default_recheck() -> usize {
+    5
+}
+
+fn default_corpora() -> Vec<Corpus> {
+    vec![Corpus::default()]
+}
+
+impl Config {
+    pub fn load(file: &Path) -> Result<Self, Problems> {
+        let document = Document::open(file).map_err(|problem| match file.exists() {
+            true => problem,
+            false => problem.hint(
+                "run `orchestrator init` to start a project here, or name a config with --config",
+            ),
+        })?;
+        let mut config = document.read(true, Self::check)?;
+        let folder =
+            file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        config.root = folder
+            .canonicalize()
+            .map_err(|error| Diagnostic::error(error).in_file(folder.display()))?;
+        config.file = file.to_owned();
+        Ok(config)
+    }
+
+    fn check(&self, at: &mut Checker) {
+        let ids = self.implementation_ids();
+        let sets: Vec<&str> = self.sets.iter().map(|set| set.id.as_str()).collect();
+        at.unique("implementation", &self.implementations, |entry| &entry.id);
+        at.unique("suite", &self.suites, |entry| &entry.id);
+        at.each("implementation", &self.implementations, Implementation::check);
+        at.each("corpus", &self.corpora, |corpus, at| corpus.check(&ids, at));
+        at.each("suite", &self.suites, |suite, at| suite.check(&ids, &sets, at));
+        at.each("set", &self.sets, |set, at| set.check(&sets, at));
+        for (key, skips) in [("skip_test", &self.skip_test), ("skip_tests", &self.skip_tests)] {
+            at.each(key, skips, |skip, at| skip.check(&ids, &sets, at));
+        }
+        at.within("audit", |at| self.audit.check(self, at));
+        super::fuzz::check(self, at);
+    }
+
+    pub fn implementation_ids(&self) -> Vec<&str> {
+        self.implementations.iter().map(|entry| entry.id.as_str()).collect()
+    }
+
+    pub(super) fn skipped_tests(&self) -> impl Iterator<Item = &SkipTest> {
+        self.skip_test.iter().chain(&self.skip_tests)
+    }
+
+    pub(super) fn skipped_paths(&self) -> impl Iterator<Item = &SkipPath> {
+        self.skip_path.iter().chain(&self.skip_paths)
+    }
+
+    /// The folder in which the tool keeps what it can do without: build stamps and timings.
+    pub fn state_folder(&self) -> PathBuf {
+        self.root.join(".orchestrator")
+    }
+
+    /// The suite of that id. Without one, `default`, which is everything unless it is defined.
+    pub fn suite(&self, id: Option<&str>) -> Result<Suite, Diagnostic> {
+        let id = id.unwrap_or(Suite::DEFAULT);
+        match self.suites.iter().find(|suite| suite.id == id) {
+            Some(suite) => Ok(suite.clone()),
+            None if id == Suite::DEFAULT => Ok(Suite::everything()),
+            None => Err(Diagnostic::error(format!("there is no suite `{id}`"))
+                .in_file(self.file.display())
+                .hint(suggestion(id, self.suites.iter().map(|suite| &suite.id)))),
+        }
+    }
+
+    /// The implementations that run: those `named` on the command line, else the suite's.
+    pub fn choose(
+        &self,
+        suite: &Suite,
+        named: &[String],
+    ) -> Result<Vec<Implementation>, Diagnostic> {
+        let ids = self.implementation_ids();
+        if let Some(name) =
+            named.iter().find(|name| *name != "all" && !ids.contains(&name.as_str()))
+        {
+            return Err(Diagnostic::error(format!("there is no implementation `{name}`"))
+                .hint(suggestion(name, ids)));
+        }
+        let by_name = !named.is_empty() && named.iter().all(|name| name != "all");
+        let mut chosen = self.implementations.clone();
+        chosen.retain(|entry| match by_name {
+            true => named.iter().any(|name| entry.id == *name),
+            false => suite
+                .implementations
+                .as_ref()
+                .is_none_or(|ids| ids.iter().any(|id| entry.id == *id)),
+        });
+        for entry in &mut chosen {
+            entry.timeout = suite.timeout.unwrap_or(entry.timeout);
+            entry.optional &= !by_name;
+        }
+        if chosen.is_empty() {
+            return Err(Diagnostic::error("there is no implementation to run")
+                .in_file(self.file.display())
+                .hint("add one with `orchestrator new-adapter LANGUAGE`"));
+        }
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,228 @@
+//! Which cases a suite and the command line select, and what the suite changes in them.
+
+use std::collections::HashMap;
+
+use super::{Config, Suite};
+use crate::json::{Json, Kind};
+use crate::model::{Case, Diagnostic, Exemption, Selection, Shard, Slot, wildcard_matches};
+
+/// A list of ids and patterns, which remembers the ones that matched.
+#[derive(Default)]
+struct Patterns {
+    entries: Vec<Entry>,
+    by_text: HashMap<String, usize>,
+    wild: Vec<usize>,
+}
+
+struct Entry {
+    text: String,
+    /// Some case has this very id, so it selects no other.
+    exact: bool,
+    matched: bool,
+}
+
+impl Patterns {
+    /// Each `&name` in `patterns` is replaced by the patterns of that set.
+    fn new(patterns: &[String], config: &Config) -> Self {
+        let mut list = Self::default();
+        list.extend(patterns, config, &mut Vec::new());
+        list
+    }
+
+    fn extend<'a>(
+        &mut self,
+        patterns: &'a [String],
+        config: &'a Config,
+        expanded: &mut Vec<&'a str>,
+    ) {
+        for pattern in patterns {
+            let named = |id: &&str| config.sets.iter().any(|set| set.id == *id);
+            match pattern.strip_prefix('&').filter(named) {
+                Some(id) if expanded.contains(&id) => {}
+                Some(id) => {
+                    expanded.push(id);
+                    for set in config.sets.iter().filter(|set| set.id == id) {
+                        self.extend(&set.tests, config, expanded);
+                    }
+                }
+                None if self.by_text.contains_key(pattern) => {}
+                None => {
+                    self.wild.extend(pattern.contains('*').then_some(self.entries.len()));
+                    self.by_text.insert(pattern.clone(), self.entries.len());
+                    self.entries.push(Entry {
+                        text: pattern.clone(),
+                        exact: false,
+                        matched: false,
+                    });
+                }
+            }
+        }
+    }
+
+    fn notice(&mut self, id: &str) {
+        if let Some(&index) = self.by_text.get(id) {
+            self.entries[index].exact = true;
+        }
+    }
+
+    fn matches(&mut self, case: &Case) -> bool {
+        let parts = [case.id.as_str(), case.group(), case.name()];
+        let literal = parts.iter().filter_map(|part| self.by_text.get(*part));
+        let mut any = false;
+        for &index in literal.chain(&self.wild) {
+            let entry = &mut self.entries[index];
+            let matched = match entry.exact {
+                true => entry.text == case.id,
+                false => parts.iter().any(|part| wildcard_matches(&entry.text, part)),
+            };
+            entry.matched |= matched;
+            any |= matched;
+        }
+        any
+    }
+
+    fn unmatched(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter(|entry| !entry.matched).map(|entry| entry.text.as_str())
+    }
+}
+
+/// Decides case by case, in corpus order.
+pub struct Selector {
+    suite: Suite,
+    allow: Option<Patterns>,
+    ignore: Patterns,
+    skips: Vec<(Patterns, Exemption)>,
+    filter: Option<Patterns>,
+    tags: Vec<(String, bool)>,
+    shard: Option<Shard>,
+    filtered: usize,
+}
+
+impl Selector {
+    pub fn new(
+        config: &Config,
+        suite: &Suite,
+        selection: &Selection,
+        shard: Option<Shard>,
+    ) -> Self {
+        let skips = config.skipped_tests().map(|skip| {
+            let implementations = skip.implementations.as_deref().map(Into::into);
+            let exemption =
+                Exemption { reason: skip.desc.clone(), implementations, field: skip.field.clone() };
+            (Patterns::new(&skip.tests, config), exemption)
+        });
+        Self {
+            suite: suite.clone(),
+            allow: suite.allow_tests.as_ref().map(|patterns| Patterns::new(patterns, config)),
+            ignore: Patterns::new(suite.ignore_tests.as_deref().unwrap_or_default(), config),
+            skips: skips.collect(),
+            filter: (!selection.filter.is_empty())
+                .then(|| Patterns::new(&selection.filter, config)),
+            tags: selection.tags.iter().map(|tag| (tag.clone(), false)).collect(),
+            shard,
+            filtered: 0,
+        }
+    }
+
+    /// Tells the selector of an id ahead of time, since a pattern that is an id selects only itself.
+    pub fn notice(&mut self, id: &str) {
+        let skips = self.skips.iter_mut().map(|(patterns, _)| patterns);
+        for patterns in
+            skips.chain(&mut self.allow).chain(&mut self.filter).chain([&mut self.ignore])
+        {
+            patterns.notice(id);
+        }
+    }
+
+    /// Whether the suite's `allow_tests` has room for the case.
+    pub fn in_suite(&mut self, case: &Case) -> bool {
+        self.allow.as_mut().is_none_or(|allow| allow.matches(case))
+    }
+
+    /// Whether the filter and the tags let the case through.
+    pub fn in_filter(&mut self, case: &Case) -> bool {
+        let tagged = self
+            .tags
+            .iter_mut()
+            .filter(|(tag, _)| case.tags.contains(tag))
+            .map(|(_, seen)| *seen = true);
+        let tagged = tagged.count() > 0 || self.tags.is_empty();
+        self.filter.as_mut().is_none_or(|filter| filter.matches(case)) && tagged
+    }
+
+    /// Deals the next case that passed the filter to a shard, and says whether that is ours.
+    pub fn in_shard(&mut self) -> bool {
+        self.filtered += 1;
+        self.shard.is_none_or(|shard| (self.filtered - 1) % shard.count == shard.index - 1)
+    }
+
+    /// Applies the skips, and the suite's limits, input and `expected`.
+    pub fn adjust(&mut self, case: &mut Case) -> Result<(), Diagnostic> {
+        for (patterns, exemption) in &mut self.skips {
+            if !patterns.matches(case) {
+                continue;
+            }
+            match (&exemption.implementations, &exemption.field) {
+                (None, None) => _ = case.skip.get_or_insert_with(|| exemption.reason.clone()),
+                _ => case.exemptions.push(exemption.clone()),
+            }
+        }
+        if self.ignore.matches(case) {
+            case.skip.get_or_insert_with(|| format!("ignored by suite `{}`", self.suite.id));
+        }
+        let limits = self.suite.limits();
+        case.limits.steps = case.limits.steps.into_iter().chain(limits.steps).min();
+        case.limits.gas = case.limits.gas.into_iter().chain(limits.gas).min();
+        if self.suite.variant().is_some() {
+            self.vary(case)?;
+        }
+        Ok(())
+    }
+
+    fn vary(&self, case: &mut Case) -> Result<(), Diagnostic> {
+        for step in &mut case.steps {
+            step.slot = Slot::None;
+            if self.suite.expected == Some(false) {
+                step.expected = None;
+            }
+            let Some(extra) = &self.suite.input else { continue };
+            if step.input.node().kind() != Kind::Object {
+                let cause = format!(
+                    "the input is not an object, so suite `{}` cannot merge its own into it",
+                    self.suite.id
+                );
+                return Err(Diagnostic::error(cause)
+                    .in_file(&case.origin.file.shown)
+                    .at_line(case.origin.line));
+            }
+            let mut input = step.input.node().to_value();
+            input.merge(&extra.0);
+            step.input = Json::from(&input);
+        }
+        Ok(())
+    }
+
+    /// The filters that matched no case.
+    pub fn unmatched_filters(&self) -> impl Iterator<Item = &str> {
+        self.filter.iter().flat_map(Patterns::unmatched)
+    }
+
+    /// A warning for each tag and each pattern of the config that matched no case. Skips serve every
+    /// suite, so they are checked only when `all_files` were read.
+    pub fn unmatched(&self, all_files: bool) -> Vec<Diagnostic> {
+        let tags =
+            self.tags.iter().filter(|(_, seen)| !seen).map(|(tag, _)| ("--tag", tag.as_str()));
+        let allow =
+            self.allow.iter().flat_map(Patterns::unmatched).map(|text| ("allow_tests entry", text));
+        let ignore = self.ignore.unmatched().map(|text| ("ignore_tests entry", text));
+        let skips = self.skips.iter().filter(|_| all_files && self.allow.is_none());
+        let skips = skips
+            .flat_map(|(patterns, _)| patterns.unmatched())
+            .map(|text| ("skip_test entry", text));
+        tags.chain(allow)
+            .chain(ignore)
+            .chain(skips)
+            .map(|(what, text)| Diagnostic::warning(format!("{what} `{text}` matches no case")))
+            .collect()
+    }
+}

@@ -1,0 +1,136 @@
+//! `[[suite]]`, `[[set]]`, `[[skip_test]]` and `[[skip_path]]`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Checker, PathGlob, Seconds, TomlJson};
+use crate::json::{Pointer, Value};
+use crate::model::{Diagnostic, Evidence, Limits, Name};
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Suite {
+    pub id: String,
+    /// For the reader.
+    pub desc: Option<String>,
+    /// Narrows the corpora to these files and folders.
+    pub paths: Option<Vec<PathGlob>>,
+    pub implementations: Option<Vec<String>>,
+    /// Overrides the implementations' own.
+    pub timeout: Option<Seconds>,
+    /// Merged into every input.
+    pub input: Option<TomlJson>,
+    /// With `false`, expected values are left out and the answers only cross-checked.
+    pub expected: Option<bool>,
+    /// An answer that takes more steps is ignored. 0 is no limit.
+    #[serde(default)]
+    pub max_steps: u64,
+    /// An answer that takes more gas is ignored. 0 is no limit.
+    #[serde(default)]
+    pub max_gas: u64,
+    /// A case that passes on less evidence fails.
+    #[serde(default)]
+    pub min_evidence: Evidence,
+    /// Only these cases are in the suite.
+    pub allow_tests: Option<Vec<String>>,
+    /// These cases are listed, and not run.
+    pub ignore_tests: Option<Vec<String>>,
+}
+
+/// A named list of patterns, which `&id` stands for. Sets with one id are joined.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Set {
+    pub id: String,
+    pub desc: Option<String>,
+    pub tests: Vec<String>,
+}
+
+/// Cases that no suite runs.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SkipTest {
+    /// Why.
+    pub desc: String,
+    pub tests: Vec<String>,
+    /// Skips them on these implementations only.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub implementations: Option<Vec<Name>>,
+    /// Skips this field of the output only.
+    pub field: Option<Pointer>,
+}
+
+/// Files that are never opened.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SkipPath {
+    /// Why.
+    pub desc: String,
+    /// Each is a part of the path from the config's folder, or a glob.
+    pub paths: Vec<PathGlob>,
+}
+
+fn check_sets(key: &str, patterns: &[String], sets: &[&str], at: &mut Checker) {
+    at.refer(key, "set", patterns.iter().filter_map(|pattern| pattern.strip_prefix('&')), sets);
+}
+
+impl Suite {
+    pub const DEFAULT: &str = "default";
+
+    /// The suite that runs when the config defines no `default`.
+    pub fn everything() -> Self {
+        Self { id: Self::DEFAULT.to_owned(), ..Self::default() }
+    }
+
+    pub fn limits(&self) -> Limits {
+        let limit = |most: u64| (most > 0).then_some(most);
+        Limits { steps: limit(self.max_steps), gas: limit(self.max_gas) }
+    }
+
+    /// The suite's id, if its cases are not those of the files. It then has known divergences of
+    /// its own, and nothing to accept.
+    pub fn variant(&self) -> Option<&str> {
+        (self.input.is_some() || self.expected == Some(false)).then_some(&self.id)
+    }
+
+    pub(super) fn check(&self, implementations: &[&str], sets: &[&str], at: &mut Checker) {
+        at.refer(
+            "implementations",
+            "implementation",
+            self.implementations.iter().flatten(),
+            implementations,
+        );
+        check_sets("allow_tests", self.allow_tests.as_deref().unwrap_or_default(), sets, at);
+        check_sets("ignore_tests", self.ignore_tests.as_deref().unwrap_or_default(), sets, at);
+        if self.allow_tests.is_some() && self.ignore_tests.is_some() {
+            at.report(
+                "ignore_tests",
+                Diagnostic::error("a suite has `allow_tests` or `ignore_tests`, not both"),
+            );
+        }
+        if self.input.as_ref().is_some_and(|input| !matches!(input.0, Value::Object(_))) {
+            at.report(
+                "input",
+                Diagnostic::error("`input` must be a table, such as { fold = true }"),
+            );
+        }
+    }
+}
+
+impl Set {
+    pub(super) fn check(&self, sets: &[&str], at: &mut Checker) {
+        check_sets("tests", &self.tests, sets, at);
+    }
+}
+
+impl SkipTest {
+    pub(super) fn check(&self, implementations: &[&str], sets: &[&str], at: &mut Checker) {
+        at.refer(
+            "implementations",
+            "implementation",
+            self.implementations.iter().flatten(),
+            implementations,
+        );
+        check_sets("tests", &self.tests, sets, at);
+    }
+}

@@ -1,0 +1,242 @@
+//! Reads every corpus of a config, and hands on the cases that are selected.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::loader::{Ids, Loader};
+use super::{bsv, cellscript, command, ethereum, golden, json, plutus, runar, vectors};
+use crate::config::{Config, Format, PathRules, Selector, Suite};
+use crate::model::{Case, Diagnostic, Digest, Problems, Selection, Severity, Shard, nearest};
+
+/// Reading keeps this far ahead of selecting. So a corpus within it is checked whole before its
+/// first case runs, while a larger one needs no more memory.
+const AHEAD_CASES: usize = 10_000;
+const AHEAD_BYTES: usize = 64 << 20;
+
+/// Which cases are wanted.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    pub suite: Suite,
+    pub selection: Selection,
+    pub shard: Option<Shard>,
+    /// Whether the files' warnings are errors.
+    pub strict: bool,
+    /// Whether to work out the corpus digest.
+    pub digest: bool,
+}
+
+/// What reading found, besides cases.
+#[derive(Default)]
+pub struct Loaded {
+    /// Faults in the files.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Paths, patterns and tags that matched nothing.
+    pub unmatched: Vec<Diagnostic>,
+    pub selected: usize,
+    pub digest: Digest,
+    pub skipped_files: Vec<(String, usize)>,
+    /// Whether reading went on to the end.
+    pub finished: bool,
+    ids: Ids,
+    unopened: HashSet<String>,
+}
+
+impl Loaded {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// All that there is to say: the files' faults, what matched nothing, and an empty selection.
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        let empty =
+            (self.finished && self.selected == 0).then(|| Diagnostic::error("no case is selected"));
+        self.diagnostics.iter().chain(&self.unmatched).cloned().chain(empty).collect()
+    }
+
+    /// Whether no case has this id, given the file that once held it.
+    pub fn lacks(&self, id: &str, file: &str) -> bool {
+        let unread =
+            if file.is_empty() { !self.unopened.is_empty() } else { self.unopened.contains(file) };
+        self.finished && !unread && !self.ids.contains(id)
+    }
+}
+
+/// Gives each selected case to `sink`, in corpus order, for as long as it returns true. After an
+/// error it gets no more, and the rest is only checked.
+pub fn load(config: &Config, request: &Request, sink: impl FnMut(Case) -> bool) -> Loaded {
+    let mut picker = Picker {
+        selector: Selector::new(config, &request.suite, &request.selection, request.shard),
+        waiting: VecDeque::new(),
+        waiting_bytes: 0,
+        hasher: request.digest.then(blake3::Hasher::new),
+        selected: 0,
+        error: None,
+        sink,
+    };
+    let mut take = |case| picker.take(case);
+    let mut loader = Loader::new(config, PathRules::new(config, &request.suite), &mut take);
+    for corpus in &config.corpora {
+        let read = match corpus.format {
+            _ if loader.stopped() => break,
+            Format::Vectors => vectors::read,
+            Format::Bsv => bsv::read,
+            Format::Golden => golden::read,
+            Format::Plutus => plutus::read,
+            Format::Runar => runar::read,
+            Format::Json => json::read,
+            Format::Command => command::read,
+            Format::Ethereum => ethereum::read,
+            Format::Cellscript => cellscript::read,
+        };
+        read(corpus, &mut loader);
+    }
+    let stopped = loader.stopped();
+    let Loader { diagnostics, paths, ids, unopened, .. } = loader;
+    let mut loaded =
+        Loaded { diagnostics, ids, unopened, skipped_files: paths.skipped(), ..Loaded::default() };
+    if request.strict {
+        loaded.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
+    }
+    loaded.finished = !stopped && !loaded.has_errors() && picker.release(0, 0);
+    if loaded.finished {
+        loaded.unmatched = paths
+            .unmatched()
+            .chain(picker.selector.unmatched(loaded.unopened.is_empty()))
+            .collect();
+        loaded.unmatched.extend(
+            picker
+                .selector
+                .unmatched_filters()
+                .map(|pattern| unmatched_filter(config, request, pattern)),
+        );
+    }
+    loaded.diagnostics.extend(picker.error);
+    loaded.selected = picker.selected;
+    loaded.digest = picker.hasher.map(|hasher| hasher.finalize().into()).unwrap_or_default();
+    loaded
+}
+
+fn unmatched_filter(config: &Config, request: &Request, pattern: &str) -> Diagnostic {
+    let warning = Diagnostic::warning(format!("--filter `{pattern}` matches no case"));
+    match nearest_names(config, &request.suite, pattern) {
+        near if near.is_empty() => warning,
+        near => warning.hint(format!("did you mean `{}`?", near.join("` or `"))),
+    }
+}
+
+/// The ids and groups of a suite that `typed` could be a slip for.
+pub fn nearest_names(config: &Config, suite: &Suite, typed: &str) -> Vec<String> {
+    let (mut names, mut group) = (Vec::new(), String::new());
+    load(config, &Request { suite: suite.clone(), ..Request::default() }, |case| {
+        if group != case.group() && !typed.contains('/') {
+            group = case.group().to_owned();
+            names.push(group.clone());
+        }
+        names.push(case.id);
+        if names.len() > AHEAD_CASES {
+            names = nearest(typed, &names);
+        }
+        true
+    });
+    nearest(typed, names)
+}
+
+/// The one case whose id is `id`, or ends in it after a slash, whatever the suite allows or ignores.
+pub fn find(config: &Config, suite: &Suite, id: &str) -> Result<Case, Problems> {
+    let suite = Suite { allow_tests: None, ignore_tests: None, ..suite.clone() };
+    let ends_in_it = |case: &Case| {
+        case.id.strip_suffix(id).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+    };
+    let mut found =
+        collect(config, &Request { suite: suite.clone(), ..Request::default() }, ends_in_it)?;
+    let problem = match found.iter().position(|case| case.id == id || found.len() == 1) {
+        Some(index) => return Ok(found.swap_remove(index)),
+        None if found.is_empty() && suite.paths.is_some() => {
+            return find(config, &Suite { paths: None, ..suite }, id);
+        }
+        None if found.is_empty() => Diagnostic::error(format!("there is no case `{id}`")).hint(
+            match nearest_names(config, &suite, id) {
+                near if near.is_empty() => "`orchestrator --list` prints every id".to_owned(),
+                near => format!("did you mean `{}`?", near.join("` or `")),
+            },
+        ),
+        None => {
+            let some: Vec<_> = found.iter().take(10).map(|case| case.id.as_str()).collect();
+            Diagnostic::error(format!("{} cases end in `{id}`", found.len()))
+                .hint(format!("name one, such as `{}`", some.join("` or `")))
+        }
+    };
+    Err(problem.into())
+}
+
+/// The selected cases that `wanted` picks, or all that is wrong with the files.
+pub fn collect(
+    config: &Config,
+    request: &Request,
+    mut wanted: impl FnMut(&Case) -> bool,
+) -> Result<Vec<Case>, Problems> {
+    let mut cases = Vec::new();
+    let loaded = load(config, request, |case| {
+        cases.extend(wanted(&case).then_some(case));
+        true
+    });
+    match loaded.has_errors() {
+        true => {
+            Err(Problems(loaded.diagnostics.into_iter().filter(Diagnostic::is_error).collect()))
+        }
+        false => Ok(cases),
+    }
+}
+
+struct Picker<F> {
+    selector: Selector,
+    waiting: VecDeque<Case>,
+    waiting_bytes: usize,
+    hasher: Option<blake3::Hasher>,
+    selected: usize,
+    error: Option<Diagnostic>,
+    sink: F,
+}
+
+impl<F: FnMut(Case) -> bool> Picker<F> {
+    fn take(&mut self, case: Case) -> bool {
+        self.selector.notice(&case.id);
+        self.waiting_bytes += case.weight();
+        self.waiting.push_back(case);
+        self.release(AHEAD_CASES, AHEAD_BYTES)
+    }
+
+    /// Passes cases on until no more than so many wait, and says whether to go on.
+    fn release(&mut self, cases: usize, bytes: usize) -> bool {
+        while self.waiting.len() > cases || self.waiting_bytes > bytes {
+            let Some(case) = self.waiting.pop_front() else { break };
+            self.waiting_bytes -= case.weight();
+            if !self.pick(case) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn pick(&mut self, mut case: Case) -> bool {
+        if !self.selector.in_suite(&case) {
+            return true;
+        }
+        if let Err(error) = self.selector.adjust(&mut case) {
+            self.error = Some(error);
+            return false;
+        }
+        if let Some(hasher) = &mut self.hasher {
+            hasher.update(case.id.as_bytes()).update(case.digest().as_bytes());
+            if case.skip.is_some() || case.limits.any() {
+                let [steps, gas] =
+                    [case.limits.steps, case.limits.gas].map(Option::unwrap_or_default);
+                hasher.update(format!("{} {steps} {gas}", case.skip.is_some()).as_bytes());
+            }
+        }
+        if !(self.selector.in_filter(&case) && self.selector.in_shard()) {
+            return true;
+        }
+        self.selected += 1;
+        (self.sink)(case)
+    }
+}

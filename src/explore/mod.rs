@@ -1,0 +1,1 @@
+//! Finding what no vector holds: fuzzing, shrinking and bisecting.

@@ -1,0 +1,95 @@
+//! Reading and writing whole files, the same way everywhere.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::model::Diagnostic;
+
+pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+/// The default limit on a file that is read whole.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// A file's bytes. `shown` is its name in errors.
+pub fn read_bytes(path: &Path, shown: &str, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    let unreadable =
+        |error: io::Error| Diagnostic::error(format!("cannot be read: {error}")).in_file(shown);
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if size <= limit {
+        bytes.reserve_exact(size as usize);
+        file.take(limit.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if size.max(bytes.len() as u64) > limit {
+        return Err(
+            Diagnostic::error(format!("is larger than the limit of {limit} bytes")).in_file(shown)
+        );
+    }
+    Ok(bytes)
+}
+
+/// A file's UTF-8 text, without its byte order mark.
+pub fn read_text(path: &Path, shown: &str, limit: u64) -> Result<String, Diagnostic> {
+    let mut text = String::from_utf8(read_bytes(path, shown, limit)?).map_err(|error| {
+        let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+        Diagnostic::error("is not UTF-8")
+            .in_file(shown)
+            .at_offset(&valid, valid.len())
+            .hint("save it as UTF-8")
+    })?;
+    if text.starts_with(BYTE_ORDER_MARK) {
+        text.drain(..BYTE_ORDER_MARK.len());
+    }
+    Ok(text)
+}
+
+/// Replaces a file in one step, so that a reader or a crash sees all of the old or all of the new.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
+    write_with(path, |out| out.write_all(content.as_ref()))
+}
+
+/// Like [`write()`], for content that is streamed. A link is followed, and permissions are kept.
+pub fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    let attempt = || {
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new()
+            .permissions(fs::Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        if let Ok(old) = fs::metadata(&target) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
+        fill(&mut out)?;
+        out.flush()?;
+        drop(out);
+        draft.persist(&target).map(drop).map_err(io::Error::from)
+    };
+    attempt().map_err(|error| {
+        Diagnostic::error(format!("cannot be written: {error}")).in_file(path.display())
+    })
+}
+
+/// Reads one of the tool's own JSON files. Payloads never come this way: see [`crate::json`].
+pub fn parse_json<T: serde::de::DeserializeOwned>(
+    text: &str,
+    shown: &str,
+) -> Result<T, Diagnostic> {
+    serde_json::from_str(text).map_err(|error| json_problem(&error, shown))
+}
+
+pub fn json_problem(error: &serde_json::Error, shown: &str) -> Diagnostic {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    Diagnostic {
+        column: Some(error.column()),
+        ..Diagnostic::error(cause).in_file(shown).at_line(error.line())
+    }
+}

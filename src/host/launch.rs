@@ -1,0 +1,74 @@
+//! Where and with what environment an implementation's commands run.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::config::{Config, Implementation};
+use crate::model::shell_word as quote;
+
+#[derive(Debug, Clone)]
+pub struct Launch {
+    pub cwd: PathBuf,
+    env: Vec<(String, String)>,
+    /// The config's `path`, absolute.
+    first: Vec<PathBuf>,
+    search: OsString,
+}
+
+impl Launch {
+    pub fn new(config: &Config, implementation: &Implementation) -> Self {
+        let first: Vec<PathBuf> =
+            config.path.iter().map(|folder| config.root.join(folder)).collect();
+        let inherited = implementation
+            .env
+            .get("PATH")
+            .map(OsString::from)
+            .or_else(|| env::var_os("PATH"))
+            .unwrap_or_default();
+        let search = env::join_paths(first.iter().cloned().chain(env::split_paths(&inherited)));
+        Self {
+            cwd: config.root.join(&implementation.cwd).components().collect(),
+            env: implementation.env.clone().into_iter().collect(),
+            first,
+            search: search.unwrap_or(inherited),
+        }
+    }
+
+    /// The file that `program` stands for, if there is an executable one.
+    pub fn find(&self, program: &str) -> Option<PathBuf> {
+        which::which_in(program, Some(&self.search), &self.cwd).ok()
+    }
+
+    pub fn command(&self, program: &str, arguments: &[String]) -> Command {
+        let mut command = Command::new(self.find(program).unwrap_or_else(|| program.into()));
+        command
+            .args(arguments)
+            .current_dir(&self.cwd)
+            .envs(self.env.clone())
+            .env("PATH", &self.search);
+        command
+    }
+
+    /// A shell command that runs `words` the same way, with `stdin` as its input lines.
+    pub fn by_hand(&self, words: &[String], stdin: &[&str]) -> String {
+        let path = |path: &Path| quote(&path.to_string_lossy());
+        let mut parts = vec![format!("(cd {} &&", path(&self.cwd))];
+        if !stdin.is_empty() {
+            parts.push(format!(
+                "printf '%s\\n' {} |",
+                stdin.iter().map(|line| quote(line)).collect::<Vec<_>>().join(" ")
+            ));
+        }
+        parts.extend(self.env.iter().map(|(name, value)| format!("{name}={}", quote(value))));
+        if !self.first.is_empty() {
+            parts.push(format!(
+                "PATH={}:\"$PATH\"",
+                self.first.iter().map(|folder| path(folder)).collect::<Vec<_>>().join(":")
+            ));
+        }
+        parts.extend(words.iter().map(|word| quote(word)));
+        parts.join(" ") + ")"
+    }
+}

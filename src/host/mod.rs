@@ -1,0 +1,24 @@
+//! An implementation's life: build, spawn, handshake, pipeline, restart, stop.
+//!
+//! A [`Host`] takes [`Job`]s and answers with [`Message`]s, for adapters and plain programs alike.
+//! Each of its workers is a thread that owns one process at a time and polls that process's pipes.
+
+mod adapter;
+mod build;
+mod clock;
+mod exec;
+mod job;
+mod launch;
+mod pipeline;
+mod process;
+mod queue;
+mod slots;
+mod start;
+mod unix;
+
+pub use clock::{Clock, Stop};
+pub use job::{Job, Message};
+pub use launch::Launch;
+pub use process::Process;
+pub use start::{Context, Host, Stage, StartError};
+pub use unix::Reaper;

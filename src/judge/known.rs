@@ -1,0 +1,138 @@
+//! Known divergences: which entries still hold, and the entries that a case's answers would need.
+
+use super::ruling::{Hearing, Ruling};
+use super::verdict::{Standard, fields};
+use super::view::View;
+use crate::json::Pointer;
+use crate::model::{Answer, Case, Digest, Divergence, Finding, FindingKind, Name, Outcome};
+
+/// What an entry amounts to in this run.
+pub enum Standing {
+    /// It excuses the answer at this index.
+    Holds(usize),
+    Stale(String),
+    /// The run cannot tell.
+    Untested,
+}
+
+/// The digest of an answer, or of one field of it, as it is compared.
+fn digest(case: &Case, answer: &Answer, field: Option<&Pointer>) -> Option<Digest> {
+    let fields = field.map(std::slice::from_ref).unwrap_or_default();
+    View::of_outcome(&answer.outcome, &case.rules, fields).last()?.digest(case.rules.mode)
+}
+
+/// `plain` is the ruling with no entry applied.
+pub fn standing(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> Standing {
+    let (case, field) = (hearing.case, entry.field.as_ref());
+    let ran = |id: &Name| {
+        let mut own =
+            hearing.answers.iter().filter(|answer| answer.implementation == *id).peekable();
+        own.peek().is_some()
+            && own.all(|answer| !matches!(answer.outcome, Outcome::Skipped(_) | Outcome::Limit(_)))
+            && !case.exemptions.iter().any(|exemption| exemption.covers(id, field))
+    };
+    if case.skip.is_none() && !case.allows(&entry.implementation) {
+        return Standing::Stale("the case is no longer put to this implementation".to_owned());
+    }
+    if !ran(&entry.implementation) || !entry.producer.iter().all(ran) {
+        return Standing::Untested;
+    }
+    if entry.case_digest != case.digest() {
+        return Standing::Stale("the case has changed since this was recorded".to_owned());
+    }
+    let Some(index) = hearing.answers.iter().position(|answer| entry.names(case, answer)) else {
+        return Standing::Stale("the step that it names was not reached".to_owned());
+    };
+    let answer = &hearing.answers[index];
+    let unchanged =
+        entry.kind == answer.outcome.kind() && entry.digest == digest(case, answer, field);
+    let fails = plain.against(index).any(|finding| {
+        field.is_none() || finding.field.is_none() || finding.field.as_ref() == field
+    });
+    match (unchanged, fails, entry.against.iter().all(ran)) {
+        (true, true, _) | (true, false, false) => Standing::Holds(index),
+        (false, _, false) => Standing::Untested,
+        (false, true, true) => Standing::Stale("it now gives another wrong answer".to_owned()),
+        (false, false, true) => Standing::Stale("it now passes".to_owned()),
+        (true, false, true) => {
+            Standing::Stale("its answer is the same, and no longer fails".to_owned())
+        }
+    }
+}
+
+/// The entries that would excuse every failure of a case. They have no reason and no suite yet.
+pub fn divergences(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Vec<Divergence> {
+    let fields = fields(case, standard.known);
+    let ruling =
+        Hearing { case, answers, oracles: standard.oracles, fields: &fields, excused: &[] }.rule();
+    let mut entries = Vec::new();
+    for (index, answer) in
+        answers.iter().enumerate().filter(|(index, _)| ruling.statuses[*index].fails())
+    {
+        let findings: Vec<&Finding> = ruling.against(index).collect();
+        let mut parts: Vec<Option<&Pointer>> =
+            findings.iter().map(|finding| finding.field.as_ref()).collect();
+        parts.dedup();
+        if parts.contains(&None) {
+            parts = vec![None];
+        }
+        for field in parts {
+            let own: Vec<_> = findings
+                .iter()
+                .copied()
+                .filter(|finding| field.is_none() || finding.field.as_ref() == field)
+                .collect();
+            entries.push(entry(
+                case,
+                answer,
+                field,
+                against(&own, answers, &answer.implementation),
+            ));
+        }
+    }
+    entries
+}
+
+/// The other implementations without whose answers these findings would not be.
+fn against(findings: &[&Finding], answers: &[Answer], own: &Name) -> Vec<Name> {
+    use FindingKind::{Minority, Oracle, OraclesDisagree, Tie};
+    if !findings
+        .iter()
+        .all(|finding| matches!(finding.kind, Minority | Tie | Oracle | OraclesDisagree))
+    {
+        return Vec::new();
+    }
+    let parties =
+        findings.iter().flat_map(|finding| &finding.groups).flat_map(|group| &group.answers);
+    let mut names: Vec<Name> = parties
+        .map(|index| answers[*index].implementation.clone())
+        .filter(|id| id != own)
+        .collect();
+    names.sort();
+    names.dedup();
+    names
+}
+
+fn entry(case: &Case, answer: &Answer, field: Option<&Pointer>, against: Vec<Name>) -> Divergence {
+    let text = match (&answer.outcome, field) {
+        (Outcome::Output(output), Some(field)) => {
+            output.node().at(field).map_or("", |part| part.text())
+        }
+        (outcome, _) => outcome.text(),
+    };
+    Divergence {
+        case: case.id.clone(),
+        implementation: answer.implementation.clone(),
+        suite: None,
+        step: case.steps[answer.step].name.clone(),
+        producer: answer.producer.clone(),
+        field: field.cloned(),
+        kind: answer.outcome.kind(),
+        excerpt: text[..text.floor_char_boundary(200)].to_owned(),
+        digest: digest(case, answer, field),
+        case_digest: case.digest(),
+        file: case.origin.file.relative.clone(),
+        against,
+        reason: String::new(),
+    }
+}

@@ -1,0 +1,178 @@
+//! A case: what is sent to every implementation.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Digest, Expectation, Name, Rules, Step};
+use crate::json::{Json, Pointer};
+
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// `<group>/<name>`.
+    pub id: String,
+    group_length: usize,
+    /// Its position in the corpora.
+    pub index: usize,
+    pub origin: Origin,
+    /// A JSON string, left undecoded because few are ever shown.
+    pub description: Option<Json>,
+    pub tags: Vec<String>,
+    pub parity: Parity,
+    /// Why the case is not run.
+    pub skip: Option<String>,
+    /// The only implementations that are asked.
+    pub implementations: Option<Arc<[Name]>>,
+    pub exemptions: Vec<Exemption>,
+    pub steps: Vec<Step>,
+    pub cross: bool,
+    pub rules: Arc<Rules>,
+    pub limits: Limits,
+    /// What a format declares about the case, such as the entry that it covers. A report counts
+    /// a claim as observed only when an implementation passed the case.
+    pub claims: Vec<(&'static str, String)>,
+}
+
+/// A file of a corpus.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct SourceFile {
+    pub path: PathBuf,
+    /// The path from the config's folder, for messages.
+    pub shown: String,
+    /// The path from the corpus's folder, which is the same on every machine.
+    pub relative: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Origin {
+    pub file: Arc<SourceFile>,
+    pub line: usize,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.shown, self.line)
+    }
+}
+
+/// How much it matters that every implementation gets a case right.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Parity {
+    #[default]
+    Required,
+    Intended,
+    BestEffort,
+    Unsupported,
+}
+
+/// A skip that covers only some implementations, one field, or both.
+#[derive(Debug, Clone)]
+pub struct Exemption {
+    pub reason: String,
+    pub implementations: Option<Arc<[Name]>>,
+    pub field: Option<Pointer>,
+}
+
+impl Exemption {
+    pub fn covers(&self, implementation: &Name, field: Option<&Pointer>) -> bool {
+        self.field.as_ref() == field && allows(self.implementations.as_deref(), implementation)
+    }
+}
+
+/// How much work an implementation may spend on a step.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Limits {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gas: Option<u64>,
+}
+
+impl Limits {
+    pub fn any(self) -> bool {
+        self != Self::default()
+    }
+}
+
+fn allows(list: Option<&[Name]>, implementation: &Name) -> bool {
+    list.is_none_or(|list| list.contains(implementation))
+}
+
+impl Case {
+    /// A required case for every implementation.
+    pub fn new(
+        group: &str,
+        name: &str,
+        origin: Origin,
+        steps: Vec<Step>,
+        rules: Arc<Rules>,
+    ) -> Self {
+        Self {
+            id: [group, "/", name].concat(),
+            group_length: group.len(),
+            index: 0,
+            origin,
+            description: None,
+            tags: Vec::new(),
+            parity: Parity::Required,
+            skip: None,
+            implementations: None,
+            exemptions: Vec::new(),
+            steps,
+            cross: false,
+            rules,
+            limits: Limits::default(),
+            claims: Vec::new(),
+        }
+    }
+
+    pub fn group(&self) -> &str {
+        &self.id[..self.group_length]
+    }
+
+    pub fn name(&self) -> &str {
+        &self.id[self.group_length + 1..]
+    }
+
+    pub fn add_prefix(&mut self, prefix: &str) {
+        self.id.insert_str(0, prefix);
+        self.group_length += prefix.len();
+    }
+
+    pub fn allows(&self, implementation: &Name) -> bool {
+        allows(self.implementations.as_deref(), implementation)
+    }
+
+    /// Roughly how many bytes the case keeps in memory.
+    pub fn weight(&self) -> usize {
+        let expected = |step: &Step| match &step.expected {
+            Some(Expectation::Output(output)) => output.text().len(),
+            _ => 0,
+        };
+        self.steps.iter().map(|step| step.input.text().len() + expected(step)).sum()
+    }
+
+    /// Identifies what is asked and what is expected, however the file is laid out. Stored files
+    /// hold it, so what goes into it must never change.
+    pub fn digest(&self) -> Digest {
+        let mut text = String::with_capacity(self.weight() + 64);
+        text.push_str(if self.cross { "cross\n" } else { "" });
+        for step in &self.steps {
+            text.extend([&step.name, "\0", &step.method, "\0"]);
+            step.input.node().write_ascii(&mut text);
+            text.push('\0');
+            match &step.expected {
+                None => {}
+                Some(Expectation::Output(output)) => output.node().write_ascii(&mut text),
+                Some(Expectation::Rejection { name, code }) => {
+                    let code = code.as_ref().map_or("", Json::text);
+                    text.extend(["!", name.as_deref().unwrap_or_default(), "\0", code]);
+                }
+            }
+            text.push('\n');
+        }
+        Digest::of(text)
+    }
+}

@@ -1,0 +1,91 @@
+//! What is wrong, where, and what to do about it.
+
+use std::fmt;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub file: Option<String>,
+    /// From 1, like the column.
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub cause: String,
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(cause: impl fmt::Display) -> Self {
+        Self {
+            severity: Severity::Error,
+            file: None,
+            line: None,
+            column: None,
+            cause: cause.to_string(),
+            hint: None,
+        }
+    }
+
+    pub fn warning(cause: impl fmt::Display) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(cause) }
+    }
+
+    pub fn in_file(self, file: impl fmt::Display) -> Self {
+        Self { file: Some(file.to_string()), ..self }
+    }
+
+    /// Places the diagnostic at a byte offset in the file's text.
+    pub fn at_offset(self, text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
+        Self { line: Some(line), column: Some(before[start..].chars().count() + 1), ..self }
+    }
+
+    pub fn at_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub fn hint(self, hint: impl fmt::Display) -> Self {
+        Self { hint: Some(hint.to_string()), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{file}:")?;
+            self.line.iter().chain(&self.column).try_for_each(|number| write!(f, "{number}:"))?;
+            f.write_str(" ")?;
+        }
+        f.write_str(&self.cause)?;
+        self.hint.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
+    }
+}
+
+/// Everything that stops a command from doing its job. It exits with 2.
+#[derive(Debug, Clone)]
+pub struct Problems(pub Vec<Diagnostic>);
+
+impl From<Diagnostic> for Problems {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Problems {}

@@ -1,0 +1,176 @@
+//! What a run tells its reporters.
+
+use std::fmt;
+use std::ops::AddAssign;
+use std::str::FromStr;
+use std::time::{Duration, SystemTime};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, CaseStatus, Diagnostic, Digest, Name, Stale, wildcard_matches};
+use crate::json::Json;
+
+/// In order: any `Building`, one `Began`, the results in corpus order, one `Ended`. A `Diagnostic`
+/// may come at any time before the end. A run whose files are bad from the start has no events.
+#[derive(Debug, Clone, Copy)]
+pub enum Event<'a> {
+    Building(&'a Name),
+    Began(&'a Plan),
+    /// How many requests are answered, of those made so far.
+    Progress {
+        done: usize,
+        asked: usize,
+    },
+    Judged(&'a CaseResult),
+    Diagnostic(&'a Diagnostic),
+    Ended(&'a Plan, &'a Summary),
+}
+
+/// What is about to run.
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub suite: String,
+    pub started: SystemTime,
+    /// The git commit of the config's folder, where a report needs it and there is one.
+    pub commit: Option<String>,
+    pub selection: Selection,
+    pub shard: Option<Shard>,
+    /// Those that started, in the config's order.
+    pub implementations: Vec<Identity>,
+    /// The start of a shell command that runs this suite, such as `orchestrator --suite nightly`.
+    pub command: String,
+}
+
+/// The part of a suite that was asked for.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Selection {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub filter: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub implementations: Vec<String>,
+}
+
+/// Part `index` of `count`, from 1, written `K/N`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.split_once('/')
+            .and_then(|(index, count)| {
+                Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+            })
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("write K/N, with K from 1 to N, such as 2/4")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// Who an implementation is: its id from the config, and what it said in the handshake.
+#[derive(Debug, Clone, Default)]
+pub struct Identity {
+    pub id: Name,
+    pub name: String,
+    pub version: String,
+    pub language: String,
+    pub tier: Option<String>,
+    pub meta: Option<Json>,
+    /// Globs; `None` if it did not say.
+    pub methods: Option<Vec<String>>,
+    pub oracle: bool,
+    /// Of its command, environment and sources.
+    pub fingerprint: Digest,
+}
+
+impl Identity {
+    pub fn supports(&self, method: &str) -> bool {
+        self.methods
+            .as_ref()
+            .is_none_or(|methods| methods.iter().any(|glob| wildcard_matches(glob, method)))
+    }
+}
+
+/// An exit that no case could be blamed for, because it did not recur.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Fault {
+    #[schemars(with = "String")]
+    pub implementation: Name,
+    pub message: String,
+    /// The oldest case that was waiting for an answer.
+    pub case: String,
+    pub stderr: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Tally {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub skipped: usize,
+    pub known: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, status: CaseStatus) {
+        self.total += 1;
+        *match status {
+            CaseStatus::Passed => &mut self.passed,
+            CaseStatus::Failed => &mut self.failed,
+            CaseStatus::Skipped => &mut self.skipped,
+            CaseStatus::Known => &mut self.known,
+        } += 1;
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.total += other.total;
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.skipped += other.skipped;
+        self.known += other.known;
+    }
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Default)]
+pub struct Summary {
+    pub tally: Tally,
+    /// Of every case in the suite, whatever the filter or shard.
+    pub corpus_digest: Digest,
+    /// Whether every selected case was put to every implementation.
+    pub complete: bool,
+    pub interrupted: bool,
+    pub faults: Vec<Fault>,
+    pub stale: Vec<Stale>,
+    /// Why the run cannot be trusted.
+    pub errors: Vec<Diagnostic>,
+    /// How many answers came from an earlier run.
+    pub reused: usize,
+    /// The files that `skip_path` left unopened, counted by reason.
+    pub skipped_files: Vec<(String, usize)>,
+    /// The time that each implementation spent answering, in the plan's order.
+    pub busy: Vec<Duration>,
+    pub elapsed: Duration,
+}
+
+impl Summary {
+    /// Whether a case or a gate failed.
+    pub fn failed(&self) -> bool {
+        self.tally.failed > 0 || !self.faults.is_empty() || !self.stale.is_empty()
+    }
+}

@@ -1,0 +1,26 @@
+//! The plain types that every stage shares. Nothing here does I/O.
+
+mod answer;
+mod case;
+mod diagnostic;
+mod digest;
+mod event;
+mod known;
+mod name;
+mod rules;
+mod step;
+mod verdict;
+
+pub use answer::{Answer, AnswerKind, Detail, Outcome, Rejection};
+pub use case::{Case, Exemption, Limits, Origin, Parity, SourceFile};
+pub use diagnostic::{Diagnostic, Problems, Severity};
+pub use digest::Digest;
+pub use event::{Event, Fault, Identity, Plan, Selection, Shard, Summary, Tally};
+pub use known::{Divergence, Stale};
+pub use name::{Name, nearest, shell_word, suggestion, wildcard_matches};
+pub use rules::{MatchMode, Normalise, Normaliser, Rules};
+pub use step::{Expectation, Golden, GoldenCodec, Slot, Step};
+pub use verdict::{
+    CaseResult, CaseStatus, Difference, Evidence, Finding, FindingKind, Group, Instability, Mark,
+    Side, Status, Verdict,
+};

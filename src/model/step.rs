@@ -1,0 +1,110 @@
+//! One request of a case, what it should give, and where that is written down.
+
+use std::fmt::Debug;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Answer, Evidence, Name, Outcome};
+use crate::json::{Json, Pointer, Value};
+
+#[derive(Debug, Clone)]
+pub struct Step {
+    /// Empty in a case of one step.
+    pub name: String,
+    pub method: Name,
+    pub input: Json,
+    pub expected: Option<Expectation>,
+    /// What a match with the expected value is evidence of.
+    pub evidence: Evidence,
+    /// The earlier steps whose outputs the input refers to with `$from`.
+    pub uses: Vec<usize>,
+    pub slot: Slot,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Expectation {
+    Output(Json),
+    /// A rejection, with the name and code that it must have, where the case gives them.
+    Rejection {
+        name: Option<String>,
+        code: Option<Json>,
+    },
+}
+
+/// Where `--accept` writes a step's expected value.
+#[derive(Debug, Clone)]
+pub enum Slot {
+    /// Nowhere: the corpus is read only.
+    None,
+    /// Into the JSON object at this span of the case's file, counted after any byte order mark.
+    Object { span: Range<usize>, recorded: bool },
+    /// Into files of its own.
+    Goldens(Arc<[Golden]>),
+}
+
+/// A file that holds one field of an expected output, or would if it existed.
+#[derive(Debug, Clone)]
+pub struct Golden {
+    pub path: PathBuf,
+    pub field: Pointer,
+    pub codec: Arc<dyn GoldenCodec>,
+}
+
+/// Spells answers the way that a golden tree stores them.
+pub trait GoldenCodec: Debug + Send + Sync {
+    /// The content with which `golden` expects `outcome`, or why it cannot.
+    fn encode(&self, golden: &Golden, outcome: &Outcome) -> Result<Vec<u8>, String>;
+}
+
+impl Step {
+    /// A step whose expected value, if it has one, is absolute and cannot be rewritten.
+    pub fn new(method: Name, input: Json, expected: Option<Expectation>) -> Self {
+        let (name, uses) = (String::new(), Vec::new());
+        Self { name, method, input, expected, evidence: Evidence::Absolute, uses, slot: Slot::None }
+    }
+
+    /// The step's name and the pointer into its output that `{"$from": "encode/hex"}` stands for.
+    pub fn reference(value: &Value) -> Option<(&str, Pointer)> {
+        let target = match value {
+            Value::Object(members) if members.len() == 1 => value.get("$from")?.as_str()?,
+            _ => return None,
+        };
+        let (name, pointer) = target.split_at(target.find('/').unwrap_or(target.len()));
+        Some((name, pointer.parse().ok()?))
+    }
+
+    /// The input with each `$from` filled in from the `earlier` answers to `steps`.
+    pub fn resolve(&self, steps: &[Step], earlier: &[Answer]) -> Result<Json, String> {
+        if self.uses.is_empty() {
+            return Ok(self.input.clone());
+        }
+        let mut input = self.input.node().to_value();
+        fill(&mut input, &|name, pointer| {
+            let answer = earlier.iter().find(|answer| steps[answer.step].name == name);
+            let Some(Outcome::Output(output)) = answer.map(|answer| &answer.outcome) else {
+                return Err(format!("step `{name}` gave no output"));
+            };
+            let part = output.node().at(pointer);
+            Ok(part
+                .ok_or_else(|| format!("the output of step `{name}` has no {pointer}"))?
+                .to_value())
+        })?;
+        Ok(Json::from(&input))
+    }
+}
+
+fn fill(
+    value: &mut Value,
+    look_up: &impl Fn(&str, &Pointer) -> Result<Value, String>,
+) -> Result<(), String> {
+    if let Some((name, pointer)) = Step::reference(value) {
+        *value = look_up(name, &pointer)?;
+        return Ok(());
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().try_for_each(|item| fill(item, look_up)),
+        Value::Object(members) => members.iter_mut().try_for_each(|(_, item)| fill(item, look_up)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,244 @@
+//! What the judge made of a case's answers.
+
+use std::fmt;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Case, Name, Stale};
+use crate::json::Pointer;
+
+/// What a verdict rests on, weakest first.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Evidence {
+    /// Nothing was compared.
+    #[default]
+    None,
+    /// Implementations agree, with each other or with a golden that one of them produced.
+    Horizontal,
+    /// One implementation consumed what another produced.
+    Vertical,
+    /// An expected value from outside the implementations, or an oracle's answer.
+    Absolute,
+}
+
+/// An answer's status. Where an implementation gave several answers, the greatest is its own.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Unverified,
+    Unsupported,
+    Ignored,
+    Passed,
+    Warned,
+    Known,
+    Failed,
+    Timeout,
+    Crashed,
+}
+
+/// A case's status: the greatest that any of its answers earns.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum CaseStatus {
+    #[default]
+    Skipped,
+    Passed,
+    Known,
+    Failed,
+}
+
+impl Status {
+    pub fn earns(self) -> CaseStatus {
+        match self {
+            Self::Failed | Self::Timeout | Self::Crashed => CaseStatus::Failed,
+            Self::Known => CaseStatus::Known,
+            Self::Passed => CaseStatus::Passed,
+            Self::Unverified | Self::Unsupported | Self::Ignored | Self::Warned => {
+                CaseStatus::Skipped
+            }
+        }
+    }
+
+    pub fn fails(self) -> bool {
+        self.earns() == CaseStatus::Failed
+    }
+}
+
+/// What a wrong answer turned out to be when a fresh process was asked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Instability {
+    OrderDependent,
+    Flaky,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum FindingKind {
+    /// Answers differ from the expected value.
+    Expected,
+    /// Answers differ from the oracle's.
+    Oracle,
+    /// Oracles differ from each other.
+    OraclesDisagree,
+    /// Answers differ from a strict majority.
+    Minority,
+    /// Answers differ, and no side has a strict majority.
+    Tie,
+    /// Answers that are already wrong also differ from each other.
+    AlsoDisagree,
+    Crash,
+    Timeout,
+    /// A required case is not supported.
+    Unsupported,
+    /// A later step could not be sent, for lack of this answer's output.
+    Incomplete,
+}
+
+/// These print as the report spells them.
+macro_rules! display_as_serialized {
+    ($($name:ty),*) => {$(
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.serialize(f)
+            }
+        }
+    )*};
+}
+display_as_serialized!(Evidence, Status, CaseStatus, Instability, FindingKind);
+
+/// One thing that is wrong with one field of one step.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub step: usize,
+    pub field: Option<Pointer>,
+    /// The answers, grouped by what they say. The reference, if it is an answer, comes first.
+    pub groups: Vec<Group>,
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Group {
+    /// Indexes into the case's answers.
+    pub answers: Vec<usize>,
+    /// Whether the finding counts against these answers.
+    pub blamed: bool,
+    /// How they differ from the expected value, or else from the first group.
+    pub difference: Option<Difference>,
+}
+
+/// The first place at which two values differ.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Difference {
+    pub pointer: Pointer,
+    /// Where both are text, the first byte that differs, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<usize>,
+    pub reference: Side,
+    pub actual: Side,
+}
+
+/// A short view of one side of a difference, in printable ASCII.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Side {
+    pub view: String,
+    /// Where in `view` the difference starts.
+    pub column: usize,
+    /// The whole text's length in bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<usize>,
+}
+
+/// The judge's word on one answer.
+#[derive(Debug, Clone)]
+pub struct Mark {
+    pub status: Status,
+    /// Whether the status counts against the producer of what the answer read.
+    pub blames_producer: bool,
+    /// Why it is known.
+    pub reason: Option<String>,
+    pub instability: Option<Instability>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Verdict {
+    pub status: CaseStatus,
+    pub evidence: Evidence,
+    /// Why the case is skipped, or fails with no wrong answer.
+    pub reason: Option<String>,
+    /// One for each answer, in their order.
+    pub marks: Vec<Mark>,
+    pub findings: Vec<Finding>,
+    pub stale: Vec<Stale>,
+}
+
+/// A case with its answers and their verdict.
+#[derive(Debug, Clone)]
+pub struct CaseResult {
+    pub case: Arc<Case>,
+    /// In the config's order of implementations, then by step and producer.
+    pub answers: Vec<Answer>,
+    pub verdict: Verdict,
+}
+
+impl CaseResult {
+    pub fn marked(&self) -> impl Iterator<Item = (&Answer, &Mark)> {
+        self.answers.iter().zip(&self.verdict.marks)
+    }
+
+    /// The answer that decides how an implementation fared: its first failure, or else the last
+    /// of those with its greatest status.
+    pub fn deciding(&self, implementation: &str) -> Option<(&Answer, &Mark)> {
+        let charged = |(answer, mark): &(&Answer, &Mark)| match &answer.producer {
+            Some(producer) if mark.blames_producer => producer == implementation,
+            _ => answer.implementation == implementation,
+        };
+        self.marked().filter(charged).reduce(|best, next| {
+            let later_wins = next.1.status == best.1.status && !best.1.status.fails();
+            if next.1.status > best.1.status || later_wins { next } else { best }
+        })
+    }
+
+    pub fn status_of(&self, implementation: &str) -> Option<Status> {
+        self.deciding(implementation).map(|(_, mark)| mark.status)
+    }
+
+    /// The implementations that have an answer, each once.
+    pub fn implementations(&self) -> impl Iterator<Item = &Name> {
+        self.answers
+            .chunk_by(|a, b| a.implementation == b.implementation)
+            .map(|own| &own[0].implementation)
+    }
+}

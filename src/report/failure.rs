@@ -1,0 +1,207 @@
+//! A verdict's findings as text: who said what, and where it first differs.
+
+use std::fmt::Write;
+
+use super::text::{self, Paint, columns, safe};
+use crate::model::{
+    CaseResult, CaseStatus, Difference, Finding, FindingKind, Group, Instability, Plan, Side,
+    Status, shell_word,
+};
+
+const ANSWER_BYTES: usize = 160;
+const STDERR_LINES: usize = 6;
+
+/// The command that runs one case by itself.
+pub fn inspect_command(plan: &Plan, id: &str) -> String {
+    format!(
+        "{} --inspect{}{}",
+        plan.command,
+        if id.starts_with('-') { "=" } else { " " },
+        shell_word(id)
+    )
+}
+
+/// A case that did not pass, with the commands to go on from it.
+pub fn failure(result: &CaseResult, plan: &Plan, paint: Paint) -> String {
+    let (case, verdict) = (&result.case, &result.verdict);
+    let label = match verdict.status {
+        CaseStatus::Failed => paint.bad("FAIL"),
+        CaseStatus::Known => paint.note("KNOWN"),
+        _ => paint.note("WARN"),
+    };
+    let place =
+        paint.faint(&format!("{}, evidence: {}", safe(&case.origin.to_string()), verdict.evidence));
+    let mut out =
+        format!("{label} {}  {place}\n{}", paint.strong(&safe(&case.id)), findings(result, paint));
+    for (answer, mark) in result.marked() {
+        if let Some(stderr) = answer.stderr().filter(|_| mark.status.fails()) {
+            let _ = write!(
+                out,
+                "  stderr of {}:\n{}",
+                answer.label(),
+                text::tail(stderr, STDERR_LINES, "    | ")
+            );
+        }
+        let (who, id) = (&answer.implementation, shell_word(&case.id));
+        let _ = match mark.instability {
+            Some(Instability::OrderDependent) => writeln!(
+                out,
+                "  {who} is order-dependent: a fresh process answers otherwise. To find the cases that lead to it:\n    {} bisect {id}",
+                plan.command
+            ),
+            Some(Instability::Flaky) => {
+                writeln!(out, "  {who} is flaky: fresh processes disagree with each other")
+            }
+            None => Ok(()),
+        };
+    }
+    out + "  " + &paint.faint(&inspect_command(plan, &case.id)) + "\n"
+}
+
+/// Every finding of a verdict, with the reasons that excuse any.
+pub fn findings(result: &CaseResult, paint: Paint) -> String {
+    let mut out: String =
+        result.verdict.reason.iter().map(|reason| format!("  {}\n", safe(reason))).collect();
+    for finding in &result.verdict.findings {
+        let _ = writeln!(out, "  {}", headline(result, finding));
+        out += &columns(&rows(result, finding, paint), "    ");
+        out.extend(finding.note.iter().map(|note| format!("    {}\n", safe(note))));
+    }
+    if result.case.cross && !result.verdict.findings.is_empty() {
+        out += &matrix(result, paint);
+    }
+    for (answer, mark) in result.marked() {
+        out.extend(
+            mark.reason
+                .iter()
+                .map(|reason| format!("  known on {}: {}\n", answer.label(), safe(reason))),
+        );
+    }
+    out
+}
+
+fn names<'a>(result: &CaseResult, groups: impl IntoIterator<Item = &'a Group>) -> String {
+    let labels: Vec<String> = groups
+        .into_iter()
+        .flat_map(|group| &group.answers)
+        .map(|index| result.answers[*index].label())
+        .collect();
+    match labels.len() {
+        0..=8 => labels.join(", "),
+        many => format!("{} and {} more", labels[..3].join(", "), many - 3),
+    }
+}
+
+/// A finding in one line.
+pub fn headline(result: &CaseResult, finding: &Finding) -> String {
+    let blamed = names(result, finding.groups.iter().filter(|group| group.blamed));
+    let what = match finding.kind {
+        FindingKind::Expected => format!("not the expected value: {blamed}"),
+        FindingKind::Oracle => format!("not the oracle's answer: {blamed}"),
+        FindingKind::OraclesDisagree => "the oracles disagree".to_owned(),
+        FindingKind::Minority => format!("odd one out: {blamed}"),
+        FindingKind::Tie => "the answers differ, and no side has a majority".to_owned(),
+        FindingKind::AlsoDisagree => "they also disagree with each other".to_owned(),
+        FindingKind::Crash => format!("crashed: {blamed}"),
+        FindingKind::Timeout => format!("timed out: {blamed}"),
+        FindingKind::Unsupported => format!("required, and unsupported: {blamed}"),
+        FindingKind::Incomplete => format!("stopped early: {blamed}"),
+    };
+    let name = &result.case.steps[finding.step].name;
+    let step = if name.is_empty() { String::new() } else { format!("step `{}`: ", safe(name)) };
+    let field = finding.field.as_ref().map(|field| format!("{}: ", safe(&field.to_string())));
+    format!("{step}{}{what}", field.unwrap_or_default())
+}
+
+/// A row for the reference and for each group, or where they differ, the two sides of that place.
+fn rows(result: &CaseResult, finding: &Finding, paint: Paint) -> Vec<Vec<String>> {
+    let said = |group: &Group| {
+        text::outcome(
+            &result.answers[group.answers[0]].outcome,
+            if finding.kind == FindingKind::Crash { 600 } else { ANSWER_BYTES },
+        )
+    };
+    let (first, others) = (&finding.groups[0], &finding.groups[1..]);
+    let (reference, groups) = match (finding.kind, &result.case.steps[finding.step].expected) {
+        (FindingKind::Expected, Some(expected)) => {
+            let label = if first.blamed {
+                "expected".to_owned()
+            } else {
+                format!("expected, {}", names(result, [first]))
+            };
+            (
+                [label, text::expectation(expected, ANSWER_BYTES)],
+                if first.blamed { &finding.groups[..] } else { others },
+            )
+        }
+        _ => ([names(result, [first]), said(first)], others),
+    };
+    let label = |group: &Group| {
+        if group.blamed { paint.bad(&names(result, [group])) } else { names(result, [group]) }
+    };
+    let (placed, whole): (Vec<&Group>, Vec<&Group>) =
+        groups.iter().partition(|group| group.difference.is_some());
+    let mut rows =
+        Vec::from_iter((placed.is_empty() || !whole.is_empty()).then(|| reference.to_vec()));
+    rows.extend(whole.into_iter().map(|group| vec![label(group), said(group)]));
+    for (group, difference) in
+        placed.into_iter().filter_map(|group| Some((group, group.difference.as_ref()?)))
+    {
+        let view = |side: &Side| match side.length {
+            Some(length) => format!(
+                "{}  {}",
+                side.view,
+                paint.faint(&format!("({})", text::count(length, "byte")))
+            ),
+            None => side.view.clone(),
+        };
+        rows.push(vec![reference[0].clone(), view(&difference.reference)]);
+        rows.push(vec![label(group), view(&difference.actual)]);
+        rows.push(vec![
+            String::new(),
+            format!("{:1$}^ {2}", "", difference.actual.column, place(difference)),
+        ]);
+    }
+    rows
+}
+
+/// Such as "/hex, byte 12".
+pub fn place(difference: &Difference) -> String {
+    let field = if difference.pointer.segments().is_empty() {
+        "the output".to_owned()
+    } else {
+        text::clipped(&difference.pointer.to_string(), 200)
+    };
+    difference.offset.map_or(field.clone(), |offset| format!("{field}, byte {offset}"))
+}
+
+/// How each consumer fared on each producer's output.
+fn matrix(result: &CaseResult, paint: Paint) -> String {
+    let readings = || result.marked().filter(|(answer, _)| answer.producer.is_some());
+    let consumers: Vec<_> = result
+        .implementations()
+        .filter(|id| readings().any(|(answer, _)| answer.implementation == **id))
+        .collect();
+    let mut rows = vec![
+        ["producer \\ consumer".to_owned()]
+            .into_iter()
+            .chain(consumers.iter().map(ToString::to_string))
+            .collect(),
+    ];
+    for producer in result.implementations() {
+        let cells = readings()
+            .filter(|(answer, _)| answer.producer.as_ref() == Some(producer))
+            .map(|(answer, mark)| {
+                let own = answer.implementation == *producer && mark.status == Status::Unverified;
+                paint.status(
+                    mark.status,
+                    &if own { "round trip".to_owned() } else { mark.status.to_string() },
+                )
+            });
+        rows.extend(
+            Some([producer.to_string()].into_iter().chain(cells).collect::<Vec<_>>())
+                .filter(|row| row.len() > 1),
+        );
+    }
+    if rows.len() > 1 { columns(&rows, "  ") } else { String::new() }
+}

@@ -1,0 +1,329 @@
+//! The JSON report. Results are spooled to a file as they come, so its size costs no memory.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::claims::Claims;
+use crate::json::{Json, Pointer};
+use crate::model::{
+    Answer, AnswerKind, CaseResult, CaseStatus, Difference, Digest, Evidence, Expectation, Fault,
+    Finding, FindingKind, Identity, Instability, Mark, MatchMode, Outcome, Plan, Selection, Shard,
+    Stale, Status, Summary, Tally,
+};
+
+pub const SCHEMA: &str = "orchestrator-report-v1";
+
+/// All of a report but its `results`, which come last.
+#[derive(Serialize, JsonSchema)]
+pub struct Header<'a> {
+    schema: &'static str,
+    generated_at: String,
+    suite: &'a str,
+    commit: Option<&'a str>,
+    corpus_digest: Digest,
+    selection: &'a Selection,
+    shard: Option<Shard>,
+    complete: bool,
+    faults: &'a [Fault],
+    /// Known divergences that no longer reproduce.
+    stale: &'a [Stale],
+    /// Why the run cannot be trusted.
+    errors: Vec<String>,
+    #[serde(flatten)]
+    tally: Tally,
+    /// How many answers came from an earlier run.
+    reused: usize,
+    seconds: f64,
+    /// How many files `skip_path` left unopened, by reason.
+    skipped_files: BTreeMap<&'a str, usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<&'a Claims>,
+    implementations: Vec<ImplementationRecord<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ImplementationRecord<'a> {
+    id: &'a str,
+    name: &'a str,
+    version: &'a str,
+    language: &'a str,
+    tier: Option<&'a str>,
+    meta: Option<Box<RawValue>>,
+    oracle: bool,
+    fingerprint: Digest,
+    /// The time that it spent answering.
+    seconds: f64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ResultRecord<'a> {
+    id: &'a str,
+    file: &'a str,
+    line: usize,
+    vector_id: &'a str,
+    case_digest: Digest,
+    status: CaseStatus,
+    evidence: Evidence,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    /// For each implementation, the answer that decides its status.
+    implementations: BTreeMap<&'a str, AnswerRecord<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<FindingRecord<'a>>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct AnswerRecord<'a> {
+    status: Status,
+    kind: AnswerKind,
+    /// Of an output's canonical form, or of its text under `match = "bytes"`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digest: Option<Digest>,
+    /// An output's JSON text. Left out where it is equal to the expected value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output: Option<&'a str>,
+    /// The start of any answer that did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preview: Option<&'a str>,
+    /// The message of an answer that is not an output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    /// A rejection's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    /// A rejection's code, as JSON text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<&'a str>,
+    /// The step's name, in a case of several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    producer: Option<&'a str>,
+    /// Why it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instability: Option<Instability>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stderr: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    meta: Option<Box<RawValue>>,
+    micros: u64,
+    /// In a case of several steps, every answer of this implementation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answers: Option<Vec<AnswerRecord<'a>>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FindingRecord<'a> {
+    kind: FindingKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<&'a Pointer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    groups: Vec<GroupRecord<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct GroupRecord<'a> {
+    implementations: Vec<String>,
+    blamed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<&'a Difference>,
+}
+
+fn raw(json: Option<&Json>) -> Option<Box<RawValue>> {
+    RawValue::from_string(json?.node().compact()).ok()
+}
+
+fn step_name(result: &CaseResult, step: usize) -> Option<&str> {
+    Some(result.case.steps[step].name.as_str()).filter(|name| !name.is_empty())
+}
+
+/// What an output's `digest` is taken of.
+pub fn comparable(output: &Json, mode: MatchMode) -> Cow<'_, str> {
+    match mode {
+        MatchMode::Bytes => output.text().into(),
+        _ => output.node().to_value().canonical().into(),
+    }
+}
+
+impl<'a> AnswerRecord<'a> {
+    fn new(
+        result: &'a CaseResult,
+        answer: &'a Answer,
+        mark: &'a Mark,
+        expected: &[Option<Digest>],
+    ) -> Self {
+        let (case, detail) = (&result.case, answer.detail.as_deref());
+        let (output, rejection) = match &answer.outcome {
+            Outcome::Output(output) => (Some(output), None),
+            Outcome::Rejection(rejection) => (None, Some(rejection)),
+            _ => (None, None),
+        };
+        let digest = output.map(|output| match &case.steps[answer.step].expected {
+            Some(Expectation::Output(wanted))
+                if case.rules.mode != MatchMode::Bytes
+                    && wanted.node().same_tokens(output.node()) =>
+            {
+                expected[answer.step].unwrap_or_default()
+            }
+            _ => Digest::of(&*comparable(output, case.rules.mode)),
+        });
+        Self {
+            status: mark.status,
+            kind: answer.outcome.kind(),
+            digest,
+            output: output.filter(|_| digest != expected[answer.step]).map(Json::text),
+            preview: (mark.status != Status::Passed).then(|| answer.outcome.excerpt()),
+            message: output.is_none().then(|| answer.outcome.text()),
+            name: rejection.and_then(|rejection| rejection.name.as_deref()),
+            code: rejection.and_then(|rejection| rejection.code.as_ref().map(Json::text)),
+            step: step_name(result, answer.step),
+            producer: answer.producer.as_deref(),
+            reason: mark.reason.as_deref(),
+            instability: mark.instability,
+            stderr: answer.stderr().filter(|_| mark.status.fails()),
+            usage: raw(detail.and_then(|detail| detail.usage.as_ref())),
+            meta: raw(detail.and_then(|detail| detail.meta.as_ref())),
+            micros: answer.time.as_micros() as u64,
+            answers: None,
+        }
+    }
+}
+
+impl<'a> ResultRecord<'a> {
+    pub fn new(result: &'a CaseResult) -> Self {
+        let (case, verdict) = (&result.case, &result.verdict);
+        let expected = Vec::from_iter(case.steps.iter().map(|step| match &step.expected {
+            Some(Expectation::Output(output)) => {
+                Some(Digest::of(&*comparable(output, case.rules.mode)))
+            }
+            _ => None,
+        }));
+        let record = |(answer, mark)| AnswerRecord::new(result, answer, mark, &expected);
+        let implementations = result.implementations().filter_map(|id| {
+            let own = || result.marked().filter(|(answer, _)| answer.implementation == *id);
+            let answers = (case.steps.len() > 1).then(|| own().map(record).collect());
+            Some((
+                id.as_str(),
+                AnswerRecord { answers, ..record(result.deciding(id).or_else(|| own().next())?) },
+            ))
+        });
+        let findings = verdict.findings.iter().map(|finding| FindingRecord::new(result, finding));
+        Self {
+            id: &case.id,
+            file: &case.origin.file.relative,
+            line: case.origin.line,
+            vector_id: case.name(),
+            case_digest: case.digest(),
+            status: verdict.status,
+            evidence: verdict.evidence,
+            reason: verdict.reason.as_deref(),
+            implementations: implementations.collect(),
+            findings: (!verdict.findings.is_empty()).then(|| findings.collect()),
+        }
+    }
+}
+
+impl<'a> FindingRecord<'a> {
+    fn new(result: &'a CaseResult, finding: &'a Finding) -> Self {
+        let groups = finding.groups.iter().map(|group| GroupRecord {
+            implementations: group
+                .answers
+                .iter()
+                .map(|index| result.answers[*index].label())
+                .collect(),
+            blamed: group.blamed,
+            difference: group.difference.as_ref(),
+        });
+        let (step, field, note) =
+            (step_name(result, finding.step), finding.field.as_ref(), finding.note.as_deref());
+        Self { kind: finding.kind, step, field, note, groups: groups.collect() }
+    }
+}
+
+impl<'a> Header<'a> {
+    fn new(plan: &'a Plan, summary: &'a Summary, claims: &'a Claims) -> Self {
+        let implementation = |(index, identity): (usize, &'a Identity)| ImplementationRecord {
+            id: &identity.id,
+            name: &identity.name,
+            version: &identity.version,
+            language: &identity.language,
+            tier: identity.tier.as_deref(),
+            meta: raw(identity.meta.as_ref()),
+            oracle: identity.oracle,
+            fingerprint: identity.fingerprint,
+            seconds: summary.busy.get(index).map_or(0.0, |time| time.as_secs_f64()),
+        };
+        Self {
+            schema: SCHEMA,
+            generated_at: humantime::format_rfc3339_millis(plan.started).to_string(),
+            suite: &plan.suite,
+            commit: plan.commit.as_deref(),
+            corpus_digest: summary.corpus_digest,
+            selection: &plan.selection,
+            shard: plan.shard,
+            complete: summary.complete,
+            faults: &summary.faults,
+            stale: &summary.stale,
+            errors: summary.errors.iter().map(ToString::to_string).collect(),
+            tally: summary.tally,
+            reused: summary.reused,
+            seconds: summary.elapsed.as_secs_f64(),
+            skipped_files: summary
+                .skipped_files
+                .iter()
+                .map(|(reason, files)| (reason.as_str(), *files))
+                .collect(),
+            coverage: Some(claims).filter(|claims| !claims.is_empty()),
+            implementations: plan.implementations.iter().enumerate().map(implementation).collect(),
+        }
+    }
+}
+
+pub struct JsonReport {
+    spool: BufWriter<File>,
+    empty: bool,
+    claims: Claims,
+}
+
+impl JsonReport {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self {
+            spool: BufWriter::with_capacity(1 << 16, tempfile::tempfile()?),
+            empty: true,
+            claims: Claims::default(),
+        })
+    }
+
+    pub fn add(&mut self, result: &CaseResult) -> io::Result<()> {
+        self.claims.add(result);
+        self.spool.write_all(if std::mem::take(&mut self.empty) { b"\n" } else { b",\n" })?;
+        Ok(serde_json::to_writer(&mut self.spool, &ResultRecord::new(result))?)
+    }
+
+    /// Writes the whole report, with one result a line.
+    pub fn write(
+        &mut self,
+        plan: &Plan,
+        summary: &Summary,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let header = serde_json::to_string_pretty(&Header::new(plan, summary, &self.claims))?;
+        write!(out, "{},\n  \"results\": [", header.trim_end_matches('}').trim_end())?;
+        self.spool.rewind()?;
+        io::copy(self.spool.get_mut(), out)?;
+        out.write_all(b"\n  ]\n}\n")
+    }
+}

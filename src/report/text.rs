@@ -1,0 +1,159 @@
+//! Users' text made safe and short for a terminal.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use console::{Style, measure_text_width};
+
+use crate::json::Json;
+use crate::model::{Diagnostic, Expectation, Outcome, Status};
+
+/// `text` on one line, with every control or invisible character as an escape.
+pub fn safe(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for character in text.chars() {
+        let invisible = matches!(character, '\u{a0}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+        match character.is_control() || invisible {
+            true => out.extend(character.escape_default()),
+            false => out.push(character),
+        }
+    }
+    out
+}
+
+/// [`safe`] for at most `most` bytes, with the whole length if there is more.
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.len() <= most {
+        true => safe(text),
+        false => {
+            format!("{}... ({} bytes)", safe(&text[..text.floor_char_boundary(most)]), text.len())
+        }
+    }
+}
+
+/// The last `count` lines of `text`, each made safe and put after `prefix`.
+pub fn tail(text: &str, count: usize, prefix: &str) -> String {
+    let lines: Vec<&str> = text.trim_end().lines().collect();
+    let shown = &lines[lines.len().saturating_sub(count)..];
+    shown.iter().fold(String::new(), |out, line| {
+        out + prefix + &clipped(&line.replace('\t', "    "), 240) + "\n"
+    })
+}
+
+/// Such as "1 case" or "2 cases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds if seconds < 0.001 => format!("{:.0} us", seconds * 1e6),
+        seconds if seconds < 1.0 => format!("{:.0} ms", seconds * 1e3),
+        seconds => format!("{seconds:.1} s"),
+    }
+}
+
+/// An answer in one line.
+pub fn outcome(outcome: &Outcome, most: usize) -> String {
+    let text = clipped(outcome.text(), most);
+    match outcome {
+        Outcome::Output(_) => text,
+        Outcome::Rejection(rejection) => format!(
+            "{}: {text}",
+            rejection_label(rejection.name.as_deref(), rejection.code.as_ref())
+        ),
+        other => format!("{}: {text}", other.kind()),
+    }
+}
+
+pub fn expectation(expected: &Expectation, most: usize) -> String {
+    match expected {
+        Expectation::Output(output) => clipped(&output.node().compact(), most),
+        Expectation::Rejection { name, code } => {
+            format!("a {}", rejection_label(name.as_deref(), code.as_ref()))
+        }
+    }
+}
+
+fn rejection_label(name: Option<&str>, code: Option<&Json>) -> String {
+    let parts: Vec<String> =
+        name.map(String::from).into_iter().chain(code.map(|code| format!("code {code}"))).collect();
+    if parts.is_empty() {
+        "rejection".to_owned()
+    } else {
+        format!("rejection ({})", clipped(&parts.join(", "), 100))
+    }
+}
+
+/// Lines of cells, each column as wide as its widest cell.
+pub fn columns(rows: &[Vec<String>], indent: &str) -> String {
+    let width = |column: usize| {
+        rows.iter()
+            .filter(|row| column + 1 < row.len())
+            .map(|row| measure_text_width(&row[column]))
+            .max()
+    };
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let mut out = String::new();
+    for row in rows {
+        let mut line = indent.to_owned();
+        for (column, cell) in row.iter().enumerate() {
+            let gap = widths
+                .get(column)
+                .map_or(0, |width| (width + 2).saturating_sub(measure_text_width(cell)));
+            let _ = write!(line, "{cell}{:gap$}", "");
+        }
+        out += line.trim_end();
+        out.push('\n');
+    }
+    out
+}
+
+/// Colours, or none. Colour only ever repeats what the words say.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Paint(pub bool);
+
+impl Paint {
+    fn with(self, style: Style, text: &str) -> String {
+        style.force_styling(self.0).apply_to(text).to_string()
+    }
+
+    pub fn bad(self, text: &str) -> String {
+        self.with(Style::new().red().bold(), text)
+    }
+
+    pub fn good(self, text: &str) -> String {
+        self.with(Style::new().green(), text)
+    }
+
+    pub fn note(self, text: &str) -> String {
+        self.with(Style::new().yellow(), text)
+    }
+
+    pub fn strong(self, text: &str) -> String {
+        self.with(Style::new().bold(), text)
+    }
+
+    pub fn faint(self, text: &str) -> String {
+        self.with(Style::new().dim(), text)
+    }
+
+    pub fn status(self, status: Status, text: &str) -> String {
+        match status {
+            Status::Passed => self.good(text),
+            Status::Known | Status::Warned => self.note(text),
+            status if status.fails() => self.bad(text),
+            _ => self.faint(text),
+        }
+    }
+
+    pub fn diagnostic(self, diagnostic: &Diagnostic) -> String {
+        let label = if diagnostic.is_error() { self.bad("error") } else { self.note("warning") };
+        let lines: Vec<String> = diagnostic
+            .to_string()
+            .lines()
+            .map(|line| clipped(&line.replace('\t', "    "), 1000))
+            .collect();
+        format!("{label}: {}\n", lines.join("\n  "))
+    }
+}

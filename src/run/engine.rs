@@ -1,0 +1,291 @@
+//! Puts cases to a pool, judges each when its answers are in, and reports them in order.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
+use std::mem;
+use std::time::Duration;
+
+use super::flight::Flight;
+use super::recheck::recheck;
+use super::{Memory, Pool, Sink};
+use crate::host::{Host, Job, Message};
+use crate::judge::{Standard, judge};
+use crate::model::{
+    Answer, Case, CaseResult, CaseStatus, Diagnostic, Divergence, Event, Evidence, Name,
+};
+use crate::store::Timings;
+
+/// How far the fastest implementation may get ahead of the slowest.
+const MAX_CASES: usize = 4096;
+const MAX_BYTES: usize = 32 << 20;
+/// Cases are admitted this many at a time, so that workers are woken for a batch and not for each.
+const BATCH: usize = 256;
+const TICK: Duration = Duration::from_millis(20);
+
+/// How cases are run and judged, besides what they say themselves.
+#[derive(Debug, Clone, Default)]
+pub struct Policy {
+    /// The known divergences, by case.
+    pub known: HashMap<String, Vec<Divergence>>,
+    pub min_evidence: Evidence,
+    pub fail_fast: bool,
+    /// Ask for traces, keep the requests, and send nothing twice.
+    pub inspect: bool,
+    /// How many failed cases are asked again in fresh processes.
+    pub recheck: usize,
+    /// From an earlier run.
+    pub timings: Timings,
+}
+
+/// One pass of cases through a pool. A pool can serve many, one after another.
+pub struct Engine<'a> {
+    pool: &'a mut Pool,
+    policy: &'a Policy,
+    memory: Option<&'a mut dyn Memory>,
+    oracles: Vec<Name>,
+    /// Oldest first, with tickets that follow each other.
+    flights: VecDeque<Flight>,
+    bytes: usize,
+    /// For each host, the urgent and the other jobs that are not yet submitted.
+    outbox: Vec<[Vec<Job>; 2]>,
+    rechecks: usize,
+    asked: usize,
+    done: usize,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(pool: &'a mut Pool, policy: &'a Policy) -> Self {
+        let oracles = pool
+            .identities
+            .iter()
+            .filter(|identity| identity.oracle)
+            .map(|identity| identity.id.clone())
+            .collect();
+        let outbox = vec![Default::default(); pool.hosts.len()];
+        Self {
+            pool,
+            policy,
+            memory: None,
+            oracles,
+            flights: VecDeque::new(),
+            bytes: 0,
+            outbox,
+            rechecks: policy.recheck,
+            asked: 0,
+            done: 0,
+        }
+    }
+
+    pub fn remembering(self, memory: Option<&'a mut dyn Memory>) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// The results of `cases`, in order; fewer if the run is stopped. Warnings are dropped.
+    pub fn collect(self, cases: impl IntoIterator<Item = Case>) -> Vec<CaseResult> {
+        let mut results = Vec::new();
+        self.run(cases, &mut |_| {}, |result, _| results.push(result));
+        results
+    }
+
+    /// Gives each result to `judged`, in order, and progress and warnings to `sink`. Says whether
+    /// every case was judged.
+    pub fn run(
+        mut self,
+        cases: impl IntoIterator<Item = Case>,
+        sink: &mut Sink<'_>,
+        mut judged: impl FnMut(CaseResult, &mut Sink<'_>),
+    ) -> bool {
+        self.favour_the_slowest();
+        let mut cases = cases.into_iter().peekable();
+        while !self.pool.stop.is_set() {
+            if self.flights.len() + BATCH <= MAX_CASES {
+                self.admit(&mut cases);
+            }
+            self.submit();
+            let mut freed = vec![0; self.pool.hosts.len()];
+            let mut reported = false;
+            while let Some(result) = self.take_oldest(&mut freed) {
+                let failed = result.verdict.status == CaseStatus::Failed;
+                judged(result, sink);
+                reported = true;
+                if failed && self.policy.fail_fast {
+                    return self.flights.is_empty() && cases.peek().is_none();
+                }
+            }
+            let oldest = self.flights.front().map_or(self.pool.next_ticket, |flight| flight.ticket);
+            if reported {
+                self.pool
+                    .hosts
+                    .iter()
+                    .zip(freed)
+                    .for_each(|(host, bytes)| host.release(bytes, oldest));
+            }
+            if self.flights.is_empty() && cases.peek().is_none() {
+                return true;
+            }
+            if !self.flights.is_empty() && !self.receive(sink) {
+                break;
+            }
+        }
+        // What is already judged belongs in a partial report, even behind a case that is not.
+        for flight in mem::take(&mut self.flights) {
+            let Flight { case, answers, verdict: Some(verdict), .. } = flight else { continue };
+            judged(CaseResult { case, answers, verdict }, sink);
+        }
+        false
+    }
+
+    /// The run cannot end before its slowest implementation does, so that one never waits its turn.
+    fn favour_the_slowest(&self) {
+        let time =
+            |host: &&Host| self.policy.timings.total(&host.identity.id) / host.workers() as u32;
+        let slowest = self.pool.hosts.iter().max_by_key(time);
+        if let Some(host) =
+            slowest.filter(|host| !time(host).is_zero() && host.workers() < self.pool.jobs)
+        {
+            host.set_critical();
+        }
+    }
+
+    fn admit(&mut self, cases: &mut impl Iterator<Item = Case>) {
+        while self.flights.len() < MAX_CASES && self.bytes < MAX_BYTES {
+            let Some(case) = cases.next() else { break };
+            self.bytes += case.weight();
+            let ticket = self.pool.next_ticket;
+            self.pool.next_ticket += 1;
+            let (pool, policy, outbox) = (&*self.pool, self.policy, &mut self.outbox);
+            let mut dispatch = |index, job| post(pool, policy, outbox, index, job);
+            let flight = Flight::launch(
+                ticket,
+                case,
+                &pool.identities,
+                self.memory.as_deref_mut(),
+                &mut dispatch,
+            );
+            self.asked += flight.waiting;
+            self.flights.push_back(flight);
+            self.advance(self.flights.len() - 1);
+        }
+    }
+
+    fn submit(&mut self) {
+        for (host, lists) in self
+            .pool
+            .hosts
+            .iter()
+            .zip(&mut self.outbox)
+            .filter(|(_, lists)| lists.iter().any(|jobs| !jobs.is_empty()))
+        {
+            let [mut urgent, jobs] = mem::take(lists);
+            urgent.sort_by_key(|job| {
+                Reverse(self.policy.timings.slow(&host.identity.id, &job.case.id))
+            });
+            host.submit(urgent, jobs);
+        }
+    }
+
+    /// Waits up to a tick for messages, and says whether the run can go on.
+    fn receive(&mut self, sink: &mut Sink<'_>) -> bool {
+        let mut message = self.pool.messages.recv_timeout(TICK).ok();
+        if message.is_none() && self.pool.hosts.iter().any(Host::has_lost_a_worker) {
+            self.pool.errors.push(Diagnostic::error(
+                "a worker thread failed, which is a bug in the orchestrator",
+            ));
+            return false;
+        }
+        while let Some(next) = message {
+            match next {
+                Message::Answers(jobs) => {
+                    jobs.into_iter().for_each(|(ticket, answers)| self.land(ticket, answers))
+                }
+                other => self.pool.note(other, sink),
+            }
+            message = self.pool.messages.try_recv().ok();
+        }
+        sink(Event::Progress { done: self.done, asked: self.asked });
+        true
+    }
+
+    fn land(&mut self, ticket: u64, answers: Vec<Answer>) {
+        // An older ticket is from a pass that was cut short.
+        let Some(index) = self.flights.front().and_then(|oldest| ticket.checked_sub(oldest.ticket))
+        else {
+            return;
+        };
+        let flight = &mut self.flights[index as usize];
+        flight.answers.extend(answers);
+        flight.waiting -= 1;
+        self.done += 1;
+        self.advance(index as usize);
+    }
+
+    /// Once a flight's jobs are back, asks for the rest of a `cross` case or judges it.
+    fn advance(&mut self, index: usize) {
+        let (pool, policy, flight) = (&*self.pool, self.policy, &mut self.flights[index]);
+        if flight.waiting == 0 && flight.to_cross {
+            flight.cross(&pool.identities, &mut |index, job| {
+                post(pool, policy, &mut self.outbox, index, job)
+            });
+            self.asked += flight.waiting;
+        }
+        if flight.waiting > 0 {
+            return;
+        }
+        flight.sort(&pool.identities);
+        let known = if policy.known.is_empty() { None } else { policy.known.get(&flight.case.id) };
+        let standard = Standard {
+            oracles: &self.oracles,
+            known: known.map_or(&[], Vec::as_slice),
+            min_evidence: policy.min_evidence,
+        };
+        let verdict = judge(&flight.case, &flight.answers, &standard);
+        let result = CaseResult {
+            case: flight.case.clone(),
+            answers: mem::take(&mut flight.answers),
+            verdict,
+        };
+        if let Some(memory) = &mut self.memory {
+            memory.keep(&result, &pool.identities);
+        }
+        (flight.answers, flight.verdict) = (result.answers, Some(result.verdict));
+    }
+
+    /// The oldest case, if it is judged. Adds the bytes of its answers to `freed`, by host.
+    fn take_oldest(&mut self, freed: &mut [usize]) -> Option<CaseResult> {
+        let Flight { ticket, case, answers, verdict, .. } =
+            self.flights.pop_front_if(|flight| flight.verdict.is_some())?;
+        self.bytes -= case.weight();
+        for (host, freed) in self.pool.hosts.iter().zip(freed) {
+            *freed += answers
+                .iter()
+                .filter(|answer| answer.implementation == host.identity.id)
+                .map(Answer::weight)
+                .sum::<usize>();
+        }
+        let mut result = CaseResult { case, answers, verdict: verdict? };
+        if self.rechecks > 0
+            && result.verdict.status == CaseStatus::Failed
+            && recheck(&self.pool.hosts, ticket, &mut result)
+        {
+            self.rechecks -= 1;
+        }
+        Some(result)
+    }
+}
+
+/// Puts a job in a host's outbox, if there is such a host. With several workers, a case known to be
+/// slow goes first; one worker keeps to corpus order.
+fn post(
+    pool: &Pool,
+    policy: &Policy,
+    outbox: &mut [[Vec<Job>; 2]],
+    index: usize,
+    job: Job,
+) -> bool {
+    let Some(host) = pool.hosts.get(index) else { return false };
+    let slow = host.workers() > 1 && policy.timings.slow(&host.identity.id, &job.case.id).is_some();
+    let [urgent, others] = &mut outbox[index];
+    let list = if slow || job.produced.is_some() { urgent } else { others };
+    list.push(Job { inspect: policy.inspect, ..job });
+    true
+}

@@ -1,0 +1,22 @@
+//! Feeds cases to hosts and answers to the judge, and emits events.
+//!
+//! A [`Pool`] is the running implementations, an [`Engine`] puts any cases to them, and
+//! [`run_suite`] does all that a suite needs from its files to its summary.
+
+mod engine;
+mod flight;
+mod memory;
+mod pool;
+mod recheck;
+mod record;
+mod suite;
+mod tracker;
+
+pub use engine::{Engine, Policy};
+pub use memory::Memory;
+pub use pool::Pool;
+pub use record::Recorder;
+pub use suite::{Options, Source, plan, run_suite, shuffle};
+
+/// Takes a run's events.
+pub type Sink<'a> = dyn FnMut(crate::model::Event<'_>) + 'a;

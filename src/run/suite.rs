@@ -1,0 +1,142 @@
+//! A suite, from its files to its summary.
+
+use std::num::NonZeroUsize;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Instant, SystemTime};
+
+use super::tracker::{Ending, Tracker};
+use super::{Engine, Memory, Policy, Pool, Sink};
+use crate::config::{Config, Suite};
+use crate::corpus::{Request, Stream};
+use crate::host::Stop;
+use crate::model::{Case, Event, Fault, Identity, Plan, Problems, Summary, shell_word};
+use crate::store::{Known, Timings};
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub request: Request,
+    pub jobs: Option<NonZeroUsize>,
+    pub fail_fast: bool,
+    /// The seed of another order to run the cases in. They are all held in memory then.
+    pub shuffle: Option<u64>,
+    /// The answers are wanted for themselves, as by `--accept`: none is asked twice, and nobody
+    /// needs to have passed anything.
+    pub gathering: bool,
+    pub stop: Stop,
+}
+
+/// Where answers come from.
+pub enum Source<'a> {
+    /// The implementations, where the memory has none.
+    Live(Option<&'a mut dyn Memory>),
+    /// Only what these implementations answered earlier, and the faults that they had then.
+    Stored { identities: Vec<Identity>, faults: Vec<Fault>, memory: &'a mut dyn Memory },
+}
+
+/// Fails only if nothing can run. After `Event::Began`, what goes wrong is in the summary.
+pub fn run_suite(
+    config: &Config,
+    options: &Options,
+    source: Source<'_>,
+    sink: &mut Sink<'_>,
+) -> Result<Summary, Problems> {
+    let (clock, started, request) = (Instant::now(), SystemTime::now(), &options.request);
+    let known = Known::load(&config.file);
+    thread::scope(|scope| {
+        let mut stream = Stream::start(scope, config, request);
+        let chosen = config.choose(&request.suite, &request.selection.implementations);
+        let (true, Ok(known), Ok(chosen)) = (stream.has_more(), &known, &chosen) else {
+            stream.by_ref().for_each(drop);
+            let loaded = stream.finish();
+            let mut problems = loaded.problems();
+            problems.extend(known.clone().err().into_iter().chain(chosen.err()));
+            return Err(Problems(problems));
+        };
+        let (mut pool, memory) = match source {
+            Source::Live(memory) => {
+                (Pool::start(config, chosen, options.jobs, &options.stop, sink)?, memory)
+            }
+            Source::Stored { identities, faults, memory } => {
+                let mut pool = Pool::remembered(identities, &options.stop);
+                pool.faults = faults;
+                (pool, Some(memory))
+            }
+        };
+        let plan = Plan { started, ..plan(config, request, &pool) };
+        sink(Event::Began(&plan));
+        let policy = Policy {
+            known: known.by_case(request.suite.variant()),
+            min_evidence: request.suite.min_evidence,
+            fail_fast: options.fail_fast,
+            inspect: false,
+            recheck: if options.gathering { 0 } else { config.recheck },
+            timings: Timings::load(&config.state_folder(), &request.suite.id),
+        };
+        let mut tracker = Tracker::new(&plan);
+        let engine = Engine::new(&mut pool, &policy).remembering(memory.map(|memory| memory as _));
+        let judged_all = match options.shuffle {
+            None => engine.run(&mut stream, sink, |result, sink| tracker.note(&result, sink)),
+            Some(seed) => run_shuffled(engine, stream.by_ref().collect(), seed, sink, &mut tracker),
+        };
+        pool.shut_down(sink);
+        let loaded = stream.finish();
+        let summary = tracker.conclude(
+            Ending { config, options, policy: &policy, pool: &mut pool, loaded, judged_all },
+            sink,
+        );
+        let summary = Summary { elapsed: clock.elapsed(), ..summary };
+        sink(Event::Ended(&plan, &summary));
+        Ok(summary)
+    })
+}
+
+fn run_shuffled(
+    engine: Engine<'_>,
+    mut cases: Vec<Case>,
+    seed: u64,
+    sink: &mut Sink<'_>,
+    tracker: &mut Tracker<'_>,
+) -> bool {
+    shuffle(&mut cases, seed);
+    let mut results = Vec::new();
+    let judged_all = engine.run(cases, sink, |result, _| results.push(result));
+    results.sort_by_key(|result| result.case.index);
+    results.iter().for_each(|result| tracker.note(result, sink));
+    judged_all
+}
+
+/// The order that `--shuffle` gives.
+pub fn shuffle(cases: &mut [Case], seed: u64) {
+    fastrand::Rng::with_seed(seed).shuffle(cases);
+}
+
+/// What is about to run, starting now.
+pub fn plan(config: &Config, request: &Request, pool: &Pool) -> Plan {
+    let mut command = "orchestrator".to_owned();
+    if config.file.as_os_str() != "Config.toml" {
+        command += &format!(" --config {}", shell_word(&config.file.to_string_lossy()));
+    }
+    if request.suite.id != Suite::DEFAULT {
+        command += &format!(" --suite {}", shell_word(&request.suite.id));
+    }
+    Plan {
+        suite: request.suite.id.clone(),
+        started: SystemTime::now(),
+        commit: request.digest.then(|| commit(config)).flatten(),
+        selection: request.selection.clone(),
+        shard: request.shard,
+        implementations: pool.identities.clone(),
+        command,
+    }
+}
+
+fn commit(config: &Config) -> Option<String> {
+    let output = Command::new("git")
+        .args(["rev-parse", "HEAD"])
+        .current_dir(&config.root)
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}

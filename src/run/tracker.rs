@@ -1,0 +1,156 @@
+//! Keeps count as results come, and decides at the end whether the run can be trusted.
+
+use std::mem;
+
+use super::{Options, Policy, Pool, Sink};
+use crate::config::Config;
+use crate::corpus::Loaded;
+use crate::model::{
+    CaseResult, CaseStatus, Diagnostic, Event, Plan, Stale, Summary, wildcard_matches,
+};
+use crate::store::Timings;
+
+pub struct Tracker<'a> {
+    plan: &'a Plan,
+    summary: Summary,
+    timings: Timings,
+    /// For each implementation, the most that any of its answers earned, if it gave one.
+    earned: Vec<Option<CaseStatus>>,
+}
+
+/// What is known once the last case is in.
+pub struct Ending<'a> {
+    pub config: &'a Config,
+    pub options: &'a Options,
+    pub policy: &'a Policy,
+    pub pool: &'a mut Pool,
+    pub loaded: Loaded,
+    pub judged_all: bool,
+}
+
+impl<'a> Tracker<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        Self {
+            plan,
+            summary: Summary::default(),
+            timings: Timings::default(),
+            earned: vec![None; plan.implementations.len()],
+        }
+    }
+
+    pub fn note(&mut self, result: &CaseResult, sink: &mut Sink<'_>) {
+        self.summary.tally.add(result.verdict.status);
+        self.summary.stale.extend_from_slice(&result.verdict.stale);
+        self.summary.reused += result.answers.iter().filter(|answer| answer.reused).count();
+        self.timings.record(result);
+        for (identity, earned) in self.plan.implementations.iter().zip(&mut self.earned) {
+            if *earned <= Some(CaseStatus::Skipped) {
+                *earned = result.status_of(&identity.id).map(|status| status.earns()).max(*earned);
+            }
+        }
+        sink(Event::Judged(result));
+    }
+
+    pub fn conclude(mut self, ending: Ending<'_>, sink: &mut Sink<'_>) -> Summary {
+        let (config, options, loaded) = (ending.config, ending.options, &ending.loaded);
+        let (request, interrupted) = (&options.request, options.stop.is_set());
+        self.summary.errors = mem::take(&mut ending.pool.errors);
+        for diagnostic in loaded.problems() {
+            match diagnostic.is_error() {
+                true => self.summary.errors.push(diagnostic),
+                false => sink(Event::Diagnostic(&diagnostic)),
+            }
+        }
+        let complete = ending.judged_all && loaded.finished && self.summary.errors.is_empty();
+        let whole = request.selection.filter.is_empty()
+            && request.selection.tags.is_empty()
+            && request.shard.is_none();
+        if complete {
+            self.find_orphans(&ending);
+            if !options.gathering {
+                self.check_trust(whole, sink);
+            }
+        }
+        if complete
+            && whole
+            && self.summary.reused == 0
+            && request.selection.implementations.is_empty()
+        {
+            self.timings.save(&config.state_folder(), &request.suite.id);
+        }
+        Summary {
+            corpus_digest: loaded.digest,
+            skipped_files: loaded.skipped_files.clone(),
+            complete,
+            interrupted,
+            faults: mem::take(&mut ending.pool.faults),
+            busy: self
+                .plan
+                .implementations
+                .iter()
+                .map(|identity| self.timings.total(&identity.id))
+                .collect(),
+            ..self.summary
+        }
+    }
+
+    /// Finds the known divergences that name no case or no implementation, which the judge never sees.
+    fn find_orphans(&mut self, ending: &Ending<'_>) {
+        let (request, ids) = (&ending.options.request, ending.config.implementation_ids());
+        let filter = &request.selection.filter;
+        let in_filter = |id: &str| {
+            let (group, name) = id.rsplit_once('/').unwrap_or_default();
+            filter.is_empty()
+                || filter.iter().any(|pattern| {
+                    [id, group, name].iter().any(|part| wildcard_matches(pattern, part))
+                })
+        };
+        // A case that does not exist has no tags, and is in no shard.
+        let tested = request.selection.tags.is_empty() && request.shard.is_none();
+        let mut entries: Vec<_> = ending
+            .policy
+            .known
+            .values()
+            .flatten()
+            .filter(|entry| tested && in_filter(&entry.case))
+            .collect();
+        entries.sort_by_key(|entry| &entry.case);
+        for entry in entries {
+            let cause = if ending.loaded.lacks(&entry.case, &entry.file) {
+                "it names no case"
+            } else if !ids.contains(&entry.implementation.as_str()) {
+                "it names no implementation of the config"
+            } else {
+                continue;
+            };
+            self.summary.stale.push(Stale { entry: entry.clone(), cause: cause.to_owned() });
+        }
+    }
+
+    fn check_trust(&mut self, whole: bool, sink: &mut Sink<'_>) {
+        let Summary { tally, errors, .. } = &mut self.summary;
+        if tally.skipped == tally.total {
+            let hint = "a pass needs an expected value, or a second implementation to agree with";
+            errors.push(
+                Diagnostic::error(format!(
+                    "nothing was verified: all {} cases were skipped",
+                    tally.total
+                ))
+                .hint(hint),
+            );
+        }
+        for (identity, earned) in
+            self.plan.implementations.iter().zip(&self.earned).filter(|_| whole)
+        {
+            let id = &identity.id;
+            match earned {
+                None => sink(Event::Diagnostic(&Diagnostic::warning(format!("no case of this suite is put to {id}")))),
+                Some(CaseStatus::Skipped) => errors.push(
+                    Diagnostic::error(format!("{id} started, and verified nothing: its answers are all unsupported, ignored, unverified or warned"))
+                        .hint("check the `methods` in its handshake, or leave it out of the suite"),
+                ),
+                Some(_) => {}
+            }
+        }
+    }
+}

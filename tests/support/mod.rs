@@ -1,0 +1,171 @@
+//! A temporary project, and the real binary run in it.
+
+// Each test file is a crate of its own, and uses only some of this.
+#![allow(dead_code)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+pub const PUPPET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/puppet.py");
+
+/// The interpreter itself, since a version manager's shim takes longer to start than it does.
+pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let output = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    String::from_utf8(output.expect("the tests need python3").stdout).unwrap().trim().to_owned()
+});
+
+/// An `[[implementation]]` that runs `puppet.py`. More keys can follow it.
+pub fn puppet(id: &str) -> String {
+    puppet_with(id, json!({}))
+}
+
+pub fn puppet_with(id: &str, options: Value) -> String {
+    let command = json!([*PYTHON, "-S", PUPPET, id, options.to_string()]);
+    format!("[[implementation]]\nid = \"{id}\"\ncommand = {command}\n")
+}
+
+pub struct Project {
+    folder: tempfile::TempDir,
+}
+
+impl Project {
+    pub fn empty() -> Self {
+        Self { folder: tempfile::tempdir().unwrap() }
+    }
+
+    pub fn new(config: impl AsRef<str>) -> Self {
+        let project = Self::empty();
+        project.write("Config.toml", config.as_ref());
+        project
+    }
+
+    /// Puppets with these ids, and these vectors in the group `t`.
+    pub fn of(ids: &[&str], vectors: Value) -> Self {
+        Self::new(ids.iter().map(|id| puppet(id)).collect::<String>()).vectors(vectors)
+    }
+
+    /// Writes `vectors/t.json`.
+    pub fn vectors(self, vectors: Value) -> Self {
+        self.write("vectors/t.json", format!("{:#}\n", json!({ "vectors": vectors })));
+        self
+    }
+
+    /// Appends to the config.
+    pub fn config(self, more: &str) -> Self {
+        self.write("Config.toml", format!("{}\n{more}\n", self.read("Config.toml")));
+        self
+    }
+
+    pub fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Empty for a file that does not exist.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_orchestrator"));
+        command.args(arguments).current_dir(self.root());
+        for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// The requests that a puppet has been sent, in all runs so far.
+    pub fn requests(&self, id: &str) -> Vec<String> {
+        self.read(&format!("requests-{id}")).lines().map(Into::into).collect()
+    }
+
+    /// Every process that puppets have noted.
+    pub fn pids(&self) -> Vec<String> {
+        self.read("pids").lines().map(Into::into).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_no_process_is_left(&self) {
+        let alive = |pid: &String| {
+            let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+            state.trim_ascii().first().is_some_and(|state| *state != b'Z')
+        };
+        assert!(!self.pids().is_empty());
+        wait_until("every process is gone", || !self.pids().iter().any(alive));
+    }
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
+    let mut looks = (0..3000).inspect(|_| std::thread::sleep(Duration::from_millis(20)));
+    assert!(looks.any(|_| condition()), "waited in vain until {what}");
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code(), stdout, stderr }
+    }
+}
+
+impl Run {
+    pub fn text(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.text().contains(text), "no {text:?} in:\n{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(self, text: &str) -> Self {
+        assert!(!self.text().contains(text), "{text:?} in:\n{}", self.text());
+        self
+    }
+
+    /// What `--json` printed.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))
+    }
+
+    /// From `--json`, one field of every result, such as "/status" or "/implementations/a/kind".
+    #[track_caller]
+    pub fn column(&self, pointer: &str) -> Vec<String> {
+        let cell = |result: &Value| result.pointer(pointer).and_then(Value::as_str).unwrap_or("-").to_owned();
+        self.json()["results"].as_array().unwrap().iter().map(cell).collect()
+    }
+}

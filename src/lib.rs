@@ -11,6 +11,7 @@ mod model;
 mod protocol;
 mod report;
 mod run;
+mod sheet;
 mod store;
 
 mod audit;

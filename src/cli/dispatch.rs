@@ -55,7 +55,7 @@ impl App {
 pub fn main() -> ExitCode {
     let Cli { command, global, run } = Cli::parse();
     let app =
-        App { console: Console::new(global.json, global.verbose), global, stop: Stop::default() };
+        App { console: Console::new(global.json, global.verbose), global, stop: Stop::by_signal() };
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         // The first signal lets the run write its reports. A second ends it at once.
         let _ = signal_hook::flag::register_conditional_shutdown(

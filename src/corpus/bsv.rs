@@ -1,9 +1,49 @@
-//! `format = "bsv"`.
+//! `format = "bsv"`: vector files, with what the BSV corpus means by `expected`.
 
 use super::loader::Loader;
+use super::vectors;
 use crate::config::Corpus;
-use crate::model::Diagnostic;
+use crate::json::{Json, Kind, Node};
+use crate::model::{Case, Expectation, MatchMode, Parity, Rules, Slot};
+
+const PROSE: [&str; 2] = ["note", "schema_note"];
+const REJECTION_FLAGS: [&str; 2] = ["error", "throws"];
 
 pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
-    loader.report(Diagnostic::error(format!("format `{}` is not built yet", corpus.format)));
+    vectors::read_with(
+        corpus,
+        loader,
+        Rules { mode: MatchMode::Subset, ..Rules::default() },
+        adjust,
+    );
+}
+
+fn adjust(case: &mut Case, vector: Node<'_>) {
+    if case.parity == Parity::Intended && case.skip.is_none() {
+        case.skip = vector.get("skip_reason").map(|reason| reason.to_plain().into_owned());
+    }
+    for step in &mut case.steps {
+        // A published vector is never edited, only superseded.
+        step.slot = Slot::None;
+        if let Some(Expectation::Output(written)) = &step.expected {
+            step.expected = Some(meaning(written));
+        }
+    }
+}
+
+fn meaning(written: &Json) -> Expectation {
+    let node = written.node();
+    if REJECTION_FLAGS.iter().any(|flag| node.get(flag).and_then(Node::as_bool) == Some(true)) {
+        // `message` and `error_pattern` are one SDK's wording, which no other shares.
+        let name = node.get("code").filter(|code| code.kind() != Kind::Null);
+        return Expectation::Rejection {
+            name: name.map(|name| name.to_plain().into_owned()),
+            code: None,
+        };
+    }
+    if PROSE.iter().all(|key| node.get(key).is_none()) {
+        return Expectation::Output(written.clone());
+    }
+    let members = node.members().map(|(key, value)| (key.to_plain(), written.part(value)));
+    Expectation::Output(Json::object(members.filter(|(key, _)| !PROSE.contains(&&**key))))
 }

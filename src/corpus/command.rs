@@ -1,9 +1,84 @@
-//! `format = "command"`.
+//! `format = "command"`: a user's program prints one vector a line.
 
-use super::loader::Loader;
-use crate::config::Corpus;
-use crate::model::Diagnostic;
+use std::sync::Arc;
+
+use super::loader::{JsonFile, Loader};
+use super::normalise;
+use super::vectors::{self, Header};
+use crate::config::{Argv, Corpus};
+use crate::files::BYTE_ORDER_MARK;
+use crate::host::tool_output;
+use crate::model::{Case, Diagnostic, Evidence, Parity, Rules, Slot, SourceFile};
 
 pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
-    loader.report(Diagnostic::error(format!("format `{}` is not built yet", corpus.format)));
+    let Some(command) = &corpus.command else { return };
+    let stand_in = loader.source(corpus, &loader.config.root.join(&corpus.path));
+    if !loader.opens(&stand_in) {
+        return;
+    }
+    let Some(output) = loader.ok(tool_output(loader.config, command).map_err(Diagnostic::error))
+    else {
+        return;
+    };
+    let file = Arc::new(SourceFile {
+        path: stand_in.path.clone(),
+        shown: format!("the output of `{command}`"),
+        relative: stand_in.relative.clone(),
+    });
+    read_lines(corpus, command, &file, &output, loader);
+}
+
+fn read_lines(
+    corpus: &Corpus,
+    command: &Argv,
+    file: &Arc<SourceFile>,
+    output: &[u8],
+    loader: &mut Loader,
+) {
+    let output = output.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(output);
+    if output.trim_ascii().is_empty() {
+        loader.report(Diagnostic::error(format!("`{command}` printed no vector")));
+    }
+    let header = Header {
+        group: String::new(),
+        method: corpus.method.clone().unwrap_or_default(),
+        parity: Parity::Required,
+        evidence: corpus.evidence.unwrap_or(Evidence::Absolute),
+        implementations: None,
+        tags: Vec::new(),
+        rules: normalise::rules(corpus, Rules::default()),
+    };
+    let lines = (1..).zip(output.split(|byte| *byte == b'\n'));
+    for (number, line) in lines.filter(|(_, line)| !line.trim_ascii().is_empty()) {
+        if let Some(case) = read_line(file, number, line, &header, loader) {
+            loader.case(corpus, case);
+        }
+        if loader.stopped() {
+            return;
+        }
+    }
+}
+
+fn read_line(
+    file: &Arc<SourceFile>,
+    number: usize,
+    line: &[u8],
+    header: &Header,
+    loader: &mut Loader,
+) -> Option<Case> {
+    let refuse = |cause| Diagnostic::error(cause).in_file(&file.shown).at_line(number);
+    let text = loader.ok(str::from_utf8(line).map_err(|_| refuse("is not UTF-8")))?;
+    let line = loader.ok(JsonFile::parse(file, text.into(), number))?;
+    let mut case = vectors::vector(&line, line.json.node(), header, loader)?;
+    if case.steps.iter().any(|step| step.method.is_empty()) {
+        loader.report(refuse("the vector has no method").hint("give it or the corpus a `method`"));
+        return None;
+    }
+    // There is no file for `--accept` to write to.
+    case.steps.iter_mut().for_each(|step| step.slot = Slot::None);
+    let id = case.name().to_owned();
+    let method = case.steps[0].method.clone();
+    let (group, name) = id.rsplit_once('/').unwrap_or((&method, &id));
+    case.rename(group, name);
+    Some(case)
 }

@@ -1,7 +1,7 @@
 //! Waiting: for how long, and until told to stop.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 /// No thread blocks for longer without looking at its clock and its [`Stop`].
@@ -37,6 +37,12 @@ pub struct Stop {
 }
 
 impl Stop {
+    /// The one that the command line's signal handlers set.
+    pub fn by_signal() -> Self {
+        static STOP: LazyLock<Stop> = LazyLock::new(Stop::default);
+        STOP.clone()
+    }
+
     /// One that is set when this one is, and can also be set by itself.
     pub fn child(&self) -> Self {
         Self { own: Arc::default(), parent: Some(Arc::new(self.clone())) }

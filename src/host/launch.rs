@@ -1,5 +1,6 @@
 //! Where and with what environment an implementation's commands run.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -19,18 +20,26 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(config: &Config, implementation: &Implementation) -> Self {
+        Self::within(config, &implementation.cwd, &implementation.env)
+    }
+
+    /// For a command that belongs to no implementation.
+    pub fn at_root(config: &Config) -> Self {
+        Self::within(config, Path::new(""), &BTreeMap::new())
+    }
+
+    fn within(config: &Config, cwd: &Path, variables: &BTreeMap<String, String>) -> Self {
         let first: Vec<PathBuf> =
             config.path.iter().map(|folder| config.root.join(folder)).collect();
-        let inherited = implementation
-            .env
+        let inherited = variables
             .get("PATH")
             .map(OsString::from)
             .or_else(|| env::var_os("PATH"))
             .unwrap_or_default();
         let search = env::join_paths(first.iter().cloned().chain(env::split_paths(&inherited)));
         Self {
-            cwd: config.root.join(&implementation.cwd).components().collect(),
-            env: implementation.env.clone().into_iter().collect(),
+            cwd: config.root.join(cwd).components().collect(),
+            env: variables.clone().into_iter().collect(),
             first,
             search: search.unwrap_or(inherited),
         }

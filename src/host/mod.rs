@@ -14,6 +14,7 @@ mod process;
 mod queue;
 mod slots;
 mod start;
+mod tool;
 mod unix;
 
 pub use clock::{Clock, Stop};
@@ -21,4 +22,5 @@ pub use job::{Job, Message};
 pub use launch::Launch;
 pub use process::Process;
 pub use start::{Context, Host, Stage, StartError};
+pub use tool::tool_output;
 pub use unix::Reaper;

@@ -136,6 +136,10 @@ impl Case {
         &self.id[self.group_length + 1..]
     }
 
+    pub fn rename(&mut self, group: &str, name: &str) {
+        (self.id, self.group_length) = ([group, "/", name].concat(), group.len());
+    }
+
     pub fn add_prefix(&mut self, prefix: &str) {
         self.id.insert_str(0, prefix);
         self.group_length += prefix.len();

@@ -1,0 +1,83 @@
+//! The way from the top of a file down to one case.
+
+use std::cell::RefCell;
+
+use crate::config::json_cases::Place;
+use crate::corpus::loader::JsonFile;
+use crate::json::{Json, Kind, Node, Pointer};
+use crate::model::Diagnostic;
+
+pub struct Trail<'a> {
+    file: &'a JsonFile,
+    /// From the whole file to the case; never empty.
+    levels: Vec<Level<'a>>,
+}
+
+struct Level<'a> {
+    /// Its key or index in the level above.
+    key: Option<Json>,
+    node: Node<'a>,
+    /// Finding a value scans the level's text, so one that many cases share is found once.
+    found: RefCell<Vec<(Pointer, Option<Node<'a>>)>>,
+}
+
+type Visit<'v, 'a> = &'v mut dyn FnMut(Result<&Trail<'a>, Diagnostic>);
+
+/// Visits each value that `path` leads to, and warns of each place where it leads nowhere.
+pub fn follow<'a>(file: &'a JsonFile, path: &Pointer, visit: Visit<'_, 'a>) {
+    Trail { file, levels: Vec::new() }.enter(None, file.json.node(), path.segments(), visit);
+}
+
+impl<'a> Trail<'a> {
+    pub fn end(&self) -> Node<'a> {
+        self.levels[self.levels.len() - 1].node
+    }
+
+    pub fn get(&self, place: &Place) -> Option<Json> {
+        let level = self.levels.iter().rev().nth(place.up)?;
+        let Some(pointer) = &place.pointer else { return level.key.clone() };
+        let mut found = level.found.borrow_mut();
+        let known = found.iter().find(|(asked, _)| asked == pointer).map(|(_, node)| *node);
+        let node = known.unwrap_or_else(|| {
+            let node = level.node.at(pointer);
+            found.extend((place.up > 0).then(|| (pointer.clone(), node)));
+            node
+        });
+        node.map(|node| self.file.json.part(node))
+    }
+
+    fn enter(&mut self, key: Option<Json>, node: Node<'a>, path: &[String], visit: Visit<'_, 'a>) {
+        self.levels.push(Level { key, node, found: RefCell::default() });
+        match path.split_first() {
+            None => visit(Ok(self)),
+            // A comment, among groups of cases.
+            Some(_) if node.kind() == Kind::String => {}
+            Some((segment, rest)) => self.descend(node, segment, rest, visit),
+        }
+        self.levels.pop();
+    }
+
+    fn descend(&mut self, node: Node<'a>, segment: &str, rest: &[String], visit: Visit<'_, 'a>) {
+        let file = self.file;
+        let items = (0u64..).zip(node.items()).map(|(index, item)| (index_key(index), item));
+        let members = node.members().map(|(key, value)| (file.json.part(key), value));
+        let mut children = items
+            .chain(members)
+            .filter(|(key, _)| segment == "*" || key.node().to_plain() == segment)
+            .peekable();
+        let is_empty_list = segment == "*" && matches!(node.kind(), Kind::Array | Kind::Object);
+        if children.peek().is_none() && !is_empty_list {
+            visit(Err(file.warning(
+                node,
+                format!("`cases` leads nowhere here: {} has no `{segment}`", node.kind()),
+            )));
+        }
+        for (key, child) in children {
+            self.enter(Some(key), child, rest, visit);
+        }
+    }
+}
+
+fn index_key(index: u64) -> Json {
+    Json::from(&crate::json::Value::Number(index.into()))
+}

@@ -1,0 +1,66 @@
+//! `format = "golden"`: a tree of input files, with what is expected of each in files beside it.
+//!
+//! A format with such a layout picks its own [`Input`]s, and hands them to a [`Tree`].
+
+mod codec;
+mod expected;
+mod layout;
+mod tree;
+
+use std::collections::HashSet;
+
+use super::loader::Loader;
+use crate::config::Corpus;
+use crate::config::golden::GoldenTree;
+use crate::model::{Diagnostic, Evidence, Rules};
+
+pub(super) use layout::{File, Input, is_skipped, split};
+pub(super) use tree::Tree;
+
+pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+    let (Some(settings), Some(method)) = (&corpus.golden, &corpus.method) else {
+        return;
+    };
+    let tree = Tree::new(corpus, settings.clone(), method, Evidence::Horizontal, Rules::default());
+    let list = settings.list.as_ref().map(|list| tree.layout.file(loader, list));
+    let mut files = loader.walk(corpus, |_| true);
+    files.retain(|file| list.as_ref().is_none_or(|list| list.path != file.path));
+    warn_of_idle_globs(corpus, settings, &files, loader);
+
+    let matched =
+        files.iter().filter(|file| settings.inputs.iter().any(|glob| glob.matches(&file.relative)));
+    let mut inputs = tree.layout.without_goldens(matched.cloned().map(Input::from).collect());
+    tree.layout.warn_of_orphans(&files, &inputs, loader);
+    if let Some(list) = list {
+        let listed = read_list(&list, &files, loader);
+        inputs.retain(|input| listed.contains(&input.file.relative));
+    }
+    tree.read(inputs, loader);
+}
+
+fn warn_of_idle_globs(corpus: &Corpus, settings: &GoldenTree, files: &[File], loader: &mut Loader) {
+    for glob in settings.inputs.iter().chain(&settings.reject_paths) {
+        if !files.is_empty() && !files.iter().any(|file| glob.matches(&file.relative)) {
+            let problem = Diagnostic::warning(format!("`{glob}` matches no file"))
+                .in_file(corpus.path.display());
+            loader
+                .report(problem.hint("`*` stays within one folder, and `**/` crosses any number"));
+        }
+    }
+}
+
+/// The paths that `list` names. One that is not among `files` would be a case lost, so it is an error.
+fn read_list(list: &File, files: &[File], loader: &mut Loader) -> HashSet<String> {
+    let present: HashSet<&str> = files.iter().map(|file| file.relative.as_str()).collect();
+    let mut listed = HashSet::new();
+    for (line, number) in loader.text(list).unwrap_or_default().lines().zip(1..) {
+        let path = line.trim().trim_start_matches("./");
+        if present.contains(path) {
+            listed.insert(path.to_owned());
+        } else if !path.is_empty() {
+            let problem = Diagnostic::error(format!("the corpus has no file `{path}`"));
+            loader.report(problem.in_file(&list.shown).at_line(number));
+        }
+    }
+    listed
+}

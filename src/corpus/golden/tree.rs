@@ -1,0 +1,94 @@
+//! Inputs to cases.
+
+use std::ffi::OsStr;
+use std::sync::Arc;
+
+use super::expected::Goldens;
+use super::layout::{Input, Layout, split};
+use crate::config::golden::GoldenTree;
+use crate::config::{Corpus, Encoding};
+use crate::corpus::loader::Loader;
+use crate::corpus::normalise;
+use crate::json::{Json, Pointer};
+use crate::model::{Case, Evidence, Name, Origin, Rules, Step};
+
+/// A golden tree, and what all its cases have in common.
+pub struct Tree<'a> {
+    pub layout: Layout<'a>,
+    method: Name,
+    evidence: Evidence,
+    rules: Arc<Rules>,
+}
+
+impl<'a> Tree<'a> {
+    /// The corpus's entry in the config overrides `method` and `evidence`, and adds to `rules`.
+    pub fn new(
+        corpus: &'a Corpus,
+        settings: GoldenTree,
+        method: &str,
+        evidence: Evidence,
+        mut rules: Rules,
+    ) -> Self {
+        // Each golden is judged by itself, so a missing one leaves the others in force.
+        let fields = settings.expected.iter().filter_map(|golden| golden.field.clone());
+        rules.fields.extend(fields.map(|field| Pointer::new(vec![field])));
+        Self {
+            layout: Layout { corpus, settings },
+            method: corpus.method.clone().unwrap_or_else(|| method.into()),
+            evidence: corpus.evidence.unwrap_or(evidence),
+            rules: normalise::rules(corpus, rules),
+        }
+    }
+
+    /// Hands on a case for each input that the suite opens.
+    pub fn read(&self, mut inputs: Vec<Input>, loader: &mut Loader) {
+        inputs.retain(|input| loader.opens(&input.file));
+        self.layout.refuse_case_clashes(&inputs, loader);
+        let mut goldens = Goldens::new(&self.layout, &self.rules);
+        for input in inputs {
+            if loader.stopped() {
+                return;
+            }
+            let (Some(content), Some((expected, slot))) =
+                (self.content(&input, loader), goldens.of(&input, loader))
+            else {
+                continue;
+            };
+            let step = Step {
+                evidence: self.evidence,
+                slot,
+                ..Step::new(self.method.clone(), content, expected)
+            };
+            loader.case(self.layout.corpus, self.case(input, step));
+        }
+    }
+
+    fn content(&self, input: &Input, loader: &mut Loader) -> Option<Json> {
+        let settings = &self.layout.settings;
+        let content = match settings.input_as {
+            Encoding::Text => Json::string(&loader.text(&input.file)?),
+            Encoding::Bytes => Json::string(&hex::encode(loader.bytes(&input.file)?)),
+            Encoding::Json => loader.json(&input.file)?.json,
+        };
+        let Some(field) = settings.content_field() else {
+            return Some(content);
+        };
+        let name = settings
+            .name_field
+            .as_deref()
+            .map(|field| (field, Json::string(split(&input.file.relative).1)));
+        Some(Json::object(name.into_iter().chain([(field, content)])))
+    }
+
+    fn case(&self, input: Input, step: Step) -> Case {
+        let origin = Origin { file: input.file.clone(), line: 1 };
+        let (folder, name) = split(&input.file.relative);
+        // An input at the top of the tree is named after the corpus's own folder.
+        let top = self.layout.corpus.path.file_name().map_or(".".into(), OsStr::to_string_lossy);
+        let group = if folder.is_empty() { &top } else { folder };
+        let mut case = Case::new(group, name, origin, vec![step], self.rules.clone());
+        case.implementations = input.implementations;
+        case.description = input.description;
+        case
+    }
+}

@@ -1,0 +1,104 @@
+//! `format = "plutus"`: the golden tree of the Plutus conformance suite.
+
+mod syntax;
+mod tokens;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::golden::{File, Input, Tree, is_skipped, split};
+use super::loader::Loader;
+use crate::config::Corpus;
+use crate::json::Value;
+use crate::model::{Diagnostic, Evidence, Normalise, Normaliser, Rules};
+
+const SETTINGS: &str = r#"
+input_field = "program"
+expected = [
+  { file = "{stem}.uplc.expected", field = "result", as = "line" },
+  { file = "{stem}.budget.expected", or = ["{stem}.uplc.budget.expected"], field = "budget", as = "line" },
+]
+
+[reject_texts]
+"evaluation failure" = "evaluation-failure"
+"parse error" = "parse-error"
+"parse/decode error" = "parse-error"
+"#;
+
+pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+    let settings = toml::from_str(SETTINGS).expect("the preset is valid");
+    let normalise = vec![
+        Canonical::at("/result", syntax::canonical_program),
+        Canonical::at("/budget", syntax::canonical_budget),
+    ];
+    // The goldens come from the reference evaluator, not from the ones under test.
+    let tree = Tree::new(
+        corpus,
+        settings,
+        "uplc.evaluate",
+        Evidence::Absolute,
+        Rules { normalise, ..Rules::default() },
+    );
+    let files = leaf_files(corpus, loader);
+    let programs =
+        files.iter().filter(|file| is_program(file) && is_named_after_folder(file, loader));
+    let inputs: Vec<Input> = programs.cloned().map(Input::from).collect();
+    tree.layout.warn_of_orphans(&files, &inputs, loader);
+    tree.read(inputs, loader);
+}
+
+fn is_program(file: &File) -> bool {
+    file.relative.ends_with(".uplc")
+}
+
+/// The files of the folders that have no subfolder.
+fn leaf_files(corpus: &Corpus, loader: &mut Loader) -> Vec<File> {
+    let files = loader.walk(corpus, |_| true);
+    let branches: HashSet<&Path> =
+        files.iter().flat_map(|file| Path::new(&file.relative).ancestors().skip(2)).collect();
+    let in_leaf = |file: &File| !branches.contains(Path::new(split(&file.relative).0));
+    let (leaves, ignored): (Vec<File>, Vec<File>) = files.iter().cloned().partition(in_leaf);
+    for file in ignored.iter().filter(|file| is_program(file)) {
+        if !is_skipped(file, loader) {
+            loader.report(
+                Diagnostic::warning("is no case, because its folder has subfolders")
+                    .in_file(&file.shown),
+            );
+        }
+    }
+    leaves
+}
+
+fn is_named_after_folder(program: &File, loader: &mut Loader) -> bool {
+    let folder = program.path.parent().and_then(Path::file_name).unwrap_or_default();
+    let named = program.path.file_stem() == Some(folder);
+    if !named && !is_skipped(program, loader) {
+        let cause =
+            format!("a case's folder holds one program, which must be `{}.uplc`", folder.display());
+        loader.report(Diagnostic::error(cause).in_file(&program.shown));
+    }
+    named
+}
+
+/// Replaces a string that it can read with the one spelling of what it says.
+#[derive(Debug)]
+struct Canonical(fn(&str) -> Option<String>);
+
+impl Canonical {
+    fn at(field: &str, spell: fn(&str) -> Option<String>) -> Normalise {
+        Normalise {
+            at: field.parse().expect("a pointer"),
+            when: Vec::new(),
+            with: Arc::new(Self(spell)),
+        }
+    }
+}
+
+impl Normaliser for Canonical {
+    fn apply(&self, value: &mut Value) {
+        if let Some(text) = value.as_str().and_then(self.0) {
+            *value = Value::string(text);
+        }
+    }
+}

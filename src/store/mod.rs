@@ -1,7 +1,9 @@
 //! What earlier runs left: known divergences, timings, the cache, and reports read back.
 
 mod known;
+mod report;
 mod timings;
 
 pub use known::Known;
+pub use report::{Header, Report, Results, StoredAnswer, StoredIdentity, StoredResult};
 pub use timings::Timings;

@@ -44,11 +44,7 @@ fn digest<D: Digest>(input: &Value, _: &mut Context) -> Answer {
 
 fn mac<M: Mac + KeyInit>(input: &Value, _: &mut Context) -> Answer {
     let mac = <M as Mac>::new_from_slice(&bytes(&input["key"])?).map_err(Failure::reject)?;
-    hex_output(
-        mac.chain_update(bytes(&input["hex"])?)
-            .finalize()
-            .into_bytes(),
-    )
+    hex_output(mac.chain_update(bytes(&input["hex"])?).finalize().into_bytes())
 }
 
 #[derive(Default)]
@@ -69,10 +65,7 @@ fn varint_encode(input: &Value, _: &mut Context) -> Answer {
     let value = u64::try_from(integer(&input["value"])?)
         .map_err(|error| Failure::reject(error).with_name("out-of-range"))?;
     let raw = value.to_le_bytes();
-    match VARINT_FORMS
-        .into_iter()
-        .find(|&(_, _, least)| value >= least)
-    {
+    match VARINT_FORMS.into_iter().find(|&(_, _, least)| value >= least) {
         Some((marker, width, _)) => hex_output([&[marker], &raw[..width]].concat()),
         None => hex_output(&raw[..1]),
     }
@@ -123,9 +116,7 @@ fn scriptnum_decode(input: &Value, _: &mut Context) -> Answer {
 
 fn bigint_divmod(input: &Value, _: &mut Context) -> Answer {
     let (a, b) = (integer(&input["a"])?, integer(&input["b"])?);
-    let quotient = a
-        .checked_div(&b)
-        .ok_or_else(|| Failure::reject("division by zero"))?;
+    let quotient = a.checked_div(&b).ok_or_else(|| Failure::reject("division by zero"))?;
     Ok(json!({"quotient": quotient.to_string(), "remainder": (a % b).to_string()}))
 }
 
@@ -156,12 +147,8 @@ const METHODS: &[(&str, Handler)] = &[
     ("hmac.sha256", mac::<Hmac<Sha256>>),
     ("hmac.sha512", mac::<Hmac<Sha512>>),
     ("stream.update", stream_update),
-    ("stream.finish", |_, context| {
-        hex_output(context.state::<Stream>().hash.finalize_reset())
-    }),
-    ("checksum.crc32", |input, _| {
-        Ok(json!({"crc": crc32fast::hash(&bytes(&input["hex"])?)}))
-    }),
+    ("stream.finish", |_, context| hex_output(context.state::<Stream>().hash.finalize_reset())),
+    ("checksum.crc32", |input, _| Ok(json!({"crc": crc32fast::hash(&bytes(&input["hex"])?)}))),
     ("hex.encode", |input, _| {
         Ok(json!({"text": hex::encode(from_value::<Vec<u8>>(input["bytes"].clone())?)}))
     }),
@@ -172,11 +159,7 @@ const METHODS: &[(&str, Handler)] = &[
         Ok(json!({"text": BASE64_STANDARD.encode(bytes(&input["hex"])?)}))
     }),
     ("base64.decode", |input, _| {
-        hex_output(
-            BASE64_STANDARD
-                .decode(text(&input["text"])?)
-                .map_err(Failure::reject)?,
-        )
+        hex_output(BASE64_STANDARD.decode(text(&input["text"])?).map_err(Failure::reject)?)
     }),
     ("varint.encode", varint_encode),
     ("varint.decode", varint_decode),
@@ -185,12 +168,8 @@ const METHODS: &[(&str, Handler)] = &[
     ("bigint.parse", |input, _| {
         integer_output(text(&input["text"])?.parse().map_err(Failure::reject)?)
     }),
-    ("bigint.add", |input, _| {
-        integer_output(integer(&input["a"])? + integer(&input["b"])?)
-    }),
-    ("bigint.mul", |input, _| {
-        integer_output(integer(&input["a"])? * integer(&input["b"])?)
-    }),
+    ("bigint.add", |input, _| integer_output(integer(&input["a"])? + integer(&input["b"])?)),
+    ("bigint.mul", |input, _| integer_output(integer(&input["a"])? * integer(&input["b"])?)),
     ("bigint.divmod", bigint_divmod),
     ("bigint.modpow", bigint_modpow),
     ("utf8.validate", |input, _| {
@@ -200,18 +179,10 @@ const METHODS: &[(&str, Handler)] = &[
         Ok(json!({"text": String::from_utf8_lossy(&bytes(&input["hex"])?)}))
     }),
     ("json.canonical", json_canonical),
-    ("number.format", |input, _| {
-        Ok(json!({"text": number(&input["number"])?.to_string()}))
-    }),
-    ("number.round", |input, _| {
-        Ok(json!({"integer": number(&input["number"])?.round() as i64}))
-    }),
-    ("text.lower", |input, _| {
-        Ok(json!({"text": text(&input["text"])?.to_lowercase()}))
-    }),
-    ("text.upper", |input, _| {
-        Ok(json!({"text": text(&input["text"])?.to_uppercase()}))
-    }),
+    ("number.format", |input, _| Ok(json!({"text": number(&input["number"])?.to_string()}))),
+    ("number.round", |input, _| Ok(json!({"integer": number(&input["number"])?.round() as i64}))),
+    ("text.lower", |input, _| Ok(json!({"text": text(&input["text"])?.to_lowercase()}))),
+    ("text.upper", |input, _| Ok(json!({"text": text(&input["text"])?.to_uppercase()}))),
     ("text.sort", text_sort),
     ("text.split", text_split),
 ];

@@ -146,10 +146,7 @@ impl Adapter<'_> {
     }
 
     fn answer(&self, input: &Value, context: &mut Context) -> Answer {
-        let found = self
-            .methods
-            .iter()
-            .find(|(name, _)| *name == context.method);
+        let found = self.methods.iter().find(|(name, _)| *name == context.method);
         let output = match (found, context.method.as_str()) {
             (Some((_, handle)), _) => {
                 panic::catch_unwind(AssertUnwindSafe(|| handle(input, context)))

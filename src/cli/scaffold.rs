@@ -1,15 +1,69 @@
-//! `scaffold`.
+//! `init` and `new-adapter`.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
 
 use super::dispatch::App;
-use super::exit::Ending;
-use crate::model::Diagnostic;
+use super::exit::{Ending, Exit};
+use crate::model::{Diagnostic, shell_word};
+use crate::report::text::safe;
+use crate::scaffold::{self, LANGUAGES, Language};
 
 #[derive(Debug, clap::Args)]
-pub struct NewAdapterArgs {}
-
-pub fn new_adapter(_app: &App, _args: &NewAdapterArgs) -> Ending {
-    Err(Diagnostic::error("not built yet").into())
+pub struct NewAdapterArgs {
+    /// The language to write it in
+    #[arg(value_parser = language_parser())]
+    language: &'static Language,
+    /// The implementation's id, and its folder under adapters/ [default: the language]
+    id: Option<String>,
 }
-pub fn init(_app: &App) -> Ending {
-    Err(Diagnostic::error("not built yet").into())
+
+fn language_parser() -> impl TypedValueParser<Value = &'static Language> {
+    PossibleValuesParser::new(LANGUAGES.iter().map(|language| language.name)).try_map(|name| {
+        LANGUAGES.iter().find(|language| language.name == name).ok_or("no such language")
+    })
+}
+
+pub fn init(app: &App) -> Ending {
+    let written = scaffold::init(&app.global.config)?;
+    let names = LANGUAGES.each_ref().map(|language| language.name).join(", ");
+    let advice = format!("Next, add an implementation. The languages are {names}.");
+    conclude(app, &written, &advice, &[" new-adapter python"])
+}
+
+pub fn new_adapter(app: &App, args: &NewAdapterArgs) -> Ending {
+    let id = args.id.as_deref().unwrap_or(args.language.name);
+    let made = scaffold::new_adapter(&app.global.config, args.language, id)?;
+    for suite in &made.left_out_of {
+        let cause = format!("suite `{suite}` lists its implementations, so it will not run `{id}`");
+        app.console.diagnostic(&Diagnostic::warning(cause).hint("add the id to that list"));
+    }
+    let advice = format!(
+        "Added `{id}` to {}. Call your library from {}, and try it with:",
+        shown(&app.global.config),
+        shown(&made.handlers)
+    );
+    conclude(app, &made.written, &advice, &[&format!(" check-adapter {}", shell_word(id)), ""])
+}
+
+/// Lists what was written, and the commands to go on with, given what follows the program's name.
+fn conclude(app: &App, written: &[PathBuf], advice: &str, next: &[&str]) -> Ending {
+    let program = match app.global.config.to_string_lossy().as_ref() {
+        "Config.toml" => "orchestrator".to_owned(),
+        other => format!("orchestrator --config {}", shell_word(other)),
+    };
+    let next: Vec<_> = next.iter().map(|rest| format!("{program}{rest}")).collect();
+    let written: Vec<_> = written.iter().map(|path| shown(path)).collect();
+    let lines = written.iter().map(|path| format!("wrote {path}"));
+    let lines = lines.chain([format!("\n{advice}")]);
+    let lines = lines.chain(next.iter().map(|command| format!("  {command}")));
+    app.console.print(&lines.collect::<Vec<_>>().join("\n"));
+    app.console.print_json(&json!({ "written": written, "next": next }));
+    Ok(Exit::Success)
+}
+
+fn shown(path: &Path) -> String {
+    safe(&path.to_string_lossy())
 }

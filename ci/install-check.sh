@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Installs the orchestrator in each of three ways, and uses it in an empty folder with no checkout beside it.
+# The builds are debug ones in the project's own target folder, so only the crate itself is compiled again.
+
+# shellcheck source=ci/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+languages=(typescript go python zig ruby java rust)
+
+# install ROUTE SOURCE..: leaves the binary in $scratch/ROUTE/bin.
+install() {
+  cargo install --quiet --locked --debug --target-dir "$target" --root "$scratch/$1" "${@:2}" 2>&1 |
+    { grep -v 'be sure to add' || true; }
+}
+
+from_package() {
+  cargo package --quiet --locked --allow-dirty --no-verify --target-dir "$scratch/packed"
+  tar --touch -xzf "$scratch"/packed/package/*.crate -C "$scratch/packed"
+  install package --path "$scratch"/packed/conformance-orchestrator-*/
+  rm -r "$scratch/packed"
+}
+
+# In a project's folder, the binary is the one installed beside it.
+orchestrator() { ../bin/orchestrator "$@"; }
+
+# new_project ROUTE: an adapter in each language, in $scratch/ROUTE/project.
+new_project() (
+  mkdir "$scratch/$1/project"
+  cd "$scratch/$1/project"
+  orchestrator init >/dev/null
+  for language in "${languages[@]}"; do
+    orchestrator new-adapter "$language" >/dev/null
+  done
+  orchestrator --impl python,ruby
+)
+
+# All seven build and pass, and a bug planted in one handler is blamed on that language alone.
+use_project() (
+  cd "$scratch/$1/project"
+  orchestrator
+  for language in "${languages[@]}"; do
+    orchestrator check-adapter "$language"
+  done
+
+  sed -i 's/\.upcase/.swapcase/' adapters/ruby/handlers.rb
+  status=0
+  orchestrator --json >report.json || status=$?
+  ((status == 1)) || die "the planted bug gave exit $status, not 1"
+  blamed=$(ruby -rjson -e 'puts JSON.parse(STDIN.read)["results"].flat_map { |result|
+    result["implementations"].reject { |_, answer| answer["status"] == "passed" }.keys }' <report.json)
+  [[ $blamed == ruby ]] || die "the bug planted in ruby was blamed on: $blamed"
+  echo "The bug planted in ruby was blamed on ruby."
+)
+
+stage "cargo install --path" install path --path .
+stage "cargo install --git" install git --git "file://$PWD" --rev "$(git rev-parse HEAD)" conformance-orchestrator
+stage "cargo package" from_package
+
+for route in path git package; do
+  stage "a new project, with the $route install" new_project $route
+done
+# They wrote the same adapters, so building one set tries all three.
+for route in path git; do
+  diff -r -x __pycache__ "$scratch/$route/project/adapters" "$scratch/package/project/adapters"
+done
+stage "seven new adapters" use_project package

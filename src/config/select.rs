@@ -95,7 +95,8 @@ pub struct Selector {
     filter: Option<Patterns>,
     tags: Vec<(String, bool)>,
     shard: Option<Shard>,
-    filtered: usize,
+    /// How many cases have been dealt to the shards.
+    pub filtered: usize,
 }
 
 impl Selector {

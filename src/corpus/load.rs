@@ -32,6 +32,8 @@ pub struct Loaded {
     /// Paths, patterns and tags that matched nothing.
     pub unmatched: Vec<Diagnostic>,
     pub selected: usize,
+    /// How many cases the filter let through, in all shards.
+    filtered: usize,
     pub digest: Digest,
     pub skipped_files: Vec<(String, usize)>,
     /// Whether reading went on to the end.
@@ -48,7 +50,7 @@ impl Loaded {
     /// All that there is to say: the files' faults, what matched nothing, and an empty selection.
     pub fn problems(&self) -> Vec<Diagnostic> {
         let empty =
-            (self.finished && self.selected == 0).then(|| Diagnostic::error("no case is selected"));
+            (self.finished && self.filtered == 0).then(|| Diagnostic::error("no case is selected"));
         self.diagnostics.iter().chain(&self.unmatched).cloned().chain(empty).collect()
     }
 
@@ -111,6 +113,7 @@ pub fn load(config: &Config, request: &Request, sink: impl FnMut(Case) -> bool) 
     }
     loaded.diagnostics.extend(picker.error);
     loaded.selected = picker.selected;
+    loaded.filtered = picker.selector.filtered;
     loaded.digest = picker.hasher.map(|hasher| hasher.finalize().into()).unwrap_or_default();
     loaded
 }

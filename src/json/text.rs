@@ -25,6 +25,11 @@ impl Json {
         &self.0
     }
 
+    /// All the text that this value, or the one that it is a part of, was parsed from.
+    pub fn source(&self) -> &ArcStr {
+        self.0.parent()
+    }
+
     /// A value inside this one, without a copy. `node` must come from [`Json::node`].
     pub fn part(&self, node: Node<'_>) -> Self {
         Self(self.0.substr_from(node.text()))

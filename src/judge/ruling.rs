@@ -134,8 +134,9 @@ impl Hearing<'_> {
         let steps = &self.case.steps;
         let mut bases: Vec<Evidence> = Vec::with_capacity(steps.len());
         for (index, step) in steps.iter().enumerate() {
-            // A round trip proves no more than the check of what went round.
-            let round_trips = step.uses.iter().filter(|used| steps[**used].expected.is_none());
+            // A round trip proves no more than the check of what went round, also once that is recorded.
+            let weaker = |used: &Step| used.expected.is_none() || used.evidence < step.evidence;
+            let round_trips = step.uses.iter().filter(|used| weaker(&steps[**used]));
             let basis = round_trips
                 .map(|used| bases[*used])
                 .fold(self.rule_step(index, ruling), Evidence::min);

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::json::{Pattern, Pointer, Value};
+use super::Digest;
+use crate::json::{Json, Pattern, Pointer, Value};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -18,6 +19,16 @@ pub enum MatchMode {
     Bytes,
     /// An output may have more object keys than the expected value.
     Subset,
+}
+
+impl MatchMode {
+    /// An output's digest in a report: of its canonical form, or of its text under `Bytes`.
+    pub fn digest(self, output: &Json) -> Digest {
+        match self {
+            Self::Bytes => Digest::of(output.text()),
+            _ => Digest::of(output.node().to_value().canonical()),
+        }
+    }
 }
 
 /// A corpus's own notion of "the same", for one kind of value.

@@ -96,7 +96,7 @@ impl Status {
 }
 
 /// What a wrong answer turned out to be when a fresh process was asked.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Instability {
     OrderDependent,

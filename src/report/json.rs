@@ -1,6 +1,5 @@
 //! The JSON report. Results are spooled to a file as they come, so its size costs no memory.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
@@ -150,14 +149,6 @@ fn step_name(result: &CaseResult, step: usize) -> Option<&str> {
     Some(result.case.steps[step].name.as_str()).filter(|name| !name.is_empty())
 }
 
-/// What an output's `digest` is taken of.
-pub fn comparable(output: &Json, mode: MatchMode) -> Cow<'_, str> {
-    match mode {
-        MatchMode::Bytes => output.text().into(),
-        _ => output.node().to_value().canonical().into(),
-    }
-}
-
 impl<'a> AnswerRecord<'a> {
     fn new(
         result: &'a CaseResult,
@@ -178,7 +169,7 @@ impl<'a> AnswerRecord<'a> {
             {
                 expected[answer.step].unwrap_or_default()
             }
-            _ => Digest::of(&*comparable(output, case.rules.mode)),
+            _ => case.rules.mode.digest(output),
         });
         Self {
             status: mark.status,
@@ -206,9 +197,7 @@ impl<'a> ResultRecord<'a> {
     pub fn new(result: &'a CaseResult) -> Self {
         let (case, verdict) = (&result.case, &result.verdict);
         let expected = Vec::from_iter(case.steps.iter().map(|step| match &step.expected {
-            Some(Expectation::Output(output)) => {
-                Some(Digest::of(&*comparable(output, case.rules.mode)))
-            }
+            Some(Expectation::Output(output)) => Some(case.rules.mode.digest(output)),
             _ => None,
         }));
         let record = |(answer, mark)| AnswerRecord::new(result, answer, mark, &expected);

@@ -239,13 +239,13 @@ impl<'a> Engine<'a> {
             min_evidence: policy.min_evidence,
         };
         let verdict = judge(&flight.case, &flight.answers, &standard);
-        let result = CaseResult {
+        let mut result = CaseResult {
             case: flight.case.clone(),
             answers: mem::take(&mut flight.answers),
             verdict,
         };
         if let Some(memory) = &mut self.memory {
-            memory.keep(&result, &pool.identities);
+            memory.keep(&mut result);
         }
         (flight.answers, flight.verdict) = (result.answers, Some(result.verdict));
     }

@@ -116,7 +116,7 @@ fn skip_reason<'a>(case: &'a Case, identity: &Identity) -> Option<&'a str> {
 }
 
 /// The implementations that the case is put to, with their indexes.
-fn takers<'a>(
+pub fn takers<'a>(
     case: &'a Case,
     identities: &'a [Identity],
 ) -> impl Iterator<Item = (usize, &'a Identity)> {

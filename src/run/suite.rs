@@ -46,14 +46,16 @@ pub fn run_suite(
     thread::scope(|scope| {
         let mut stream = Stream::start(scope, config, request);
         let chosen = config.choose(&request.suite, &request.selection.implementations);
-        let (true, Ok(known), Ok(chosen)) = (stream.has_more(), &known, &chosen) else {
+        // A shard that is dealt no case still owes `merge` its report.
+        let goes_on = stream.has_more() || request.shard.is_some();
+        let (true, Ok(known), Ok(chosen)) = (goes_on, &known, &chosen) else {
             stream.by_ref().for_each(drop);
             let loaded = stream.finish();
             let mut problems = loaded.problems();
             problems.extend(known.clone().err().into_iter().chain(chosen.err()));
             return Err(Problems(problems));
         };
-        let (mut pool, memory) = match source {
+        let (mut pool, mut memory) = match source {
             Source::Live(memory) => {
                 (Pool::start(config, chosen, options.jobs, &options.stop, sink)?, memory)
             }
@@ -74,12 +76,20 @@ pub fn run_suite(
             timings: Timings::load(&config.state_folder(), &request.suite.id),
         };
         let mut tracker = Tracker::new(&plan);
-        let engine = Engine::new(&mut pool, &policy).remembering(memory.map(|memory| memory as _));
+        memory.iter_mut().for_each(|memory| memory.begin(&pool.identities));
+        let engine = Engine::new(&mut pool, &policy)
+            .remembering(memory.as_deref_mut().map(|memory| memory as _));
         let judged_all = match options.shuffle {
             None => engine.run(&mut stream, sink, |result, sink| tracker.note(&result, sink)),
             Some(seed) => run_shuffled(engine, stream.by_ref().collect(), seed, sink, &mut tracker),
         };
         pool.shut_down(sink);
+        for diagnostic in memory.into_iter().flat_map(Memory::end) {
+            match diagnostic.is_error() {
+                true => pool.errors.push(diagnostic),
+                false => sink(Event::Diagnostic(&diagnostic)),
+            }
+        }
         let loaded = stream.finish();
         let summary = tracker.conclude(
             Ending { config, options, policy: &policy, pool: &mut pool, loaded, judged_all },

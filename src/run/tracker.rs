@@ -129,7 +129,10 @@ impl<'a> Tracker<'a> {
 
     fn check_trust(&mut self, whole: bool, sink: &mut Sink<'_>) {
         let Summary { tally, errors, .. } = &mut self.summary;
-        if tally.skipped == tally.total {
+        if tally.total == 0 {
+            let error = Diagnostic::error("no case is selected: there are more shards than cases");
+            errors.push(error.hint("`merge` still needs this shard's report"));
+        } else if tally.skipped == tally.total {
             let hint = "a pass needs an expected value, or a second implementation to agree with";
             errors.push(
                 Diagnostic::error(format!(

@@ -13,7 +13,8 @@ use serde_json::value::RawValue;
 
 use crate::files::{self, BYTE_ORDER_MARK};
 use crate::model::{
-    AnswerKind, CaseStatus, Diagnostic, Digest, Evidence, Fault, Name, Selection, Shard, Status,
+    AnswerKind, CaseStatus, Diagnostic, Digest, Evidence, Fault, Instability, Name, Selection,
+    Shard, Status,
 };
 
 const SCHEMA: &str = "\"orchestrator-report-v1\"";
@@ -79,6 +80,7 @@ pub struct StoredAnswer {
     pub code: Option<String>,
     pub step: Option<String>,
     pub producer: Option<Name>,
+    pub instability: Option<Instability>,
     pub stderr: Option<String>,
     pub usage: Option<Box<RawValue>>,
     pub meta: Option<Box<RawValue>>,

@@ -1,24 +1,32 @@
 #!/usr/bin/env bash
 # Installs the orchestrator in each of three ways, and uses it in an empty folder with no checkout beside it.
-# The builds are debug ones in the project's own target folder, so only the crate itself is compiled again.
+# The builds are debug ones that start from the project's own, so only the crate itself is compiled again.
 
 # shellcheck source=ci/lib.sh
 source "$(dirname "$0")/lib.sh"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+target=$scratch/target
 languages=(typescript go python zig ruby java rust)
+
+seed_target() {
+  cargo build --locked --quiet
+  mkdir -p "$target/debug"
+  cp -a "${CARGO_TARGET_DIR:-target}"/debug/{.fingerprint,build,deps} "$target/debug"
+}
 
 # install ROUTE SOURCE..: leaves the binary in $scratch/ROUTE/bin.
 install() {
-  cargo install --quiet --locked --debug --target-dir "$target" --root "$scratch/$1" "${@:2}" 2>&1 |
-    { grep -v 'be sure to add' || true; }
+  # Or Cargo would take the crate that the last route built for this one's.
+  cargo clean --quiet --package conformance-orchestrator --target-dir "$target"
+  CARGO_INCREMENTAL=0 cargo install --quiet --locked --debug \
+    --target-dir "$target" --root "$scratch/$1" "${@:2}"
 }
 
 from_package() {
   cargo package --quiet --locked --allow-dirty --no-verify --target-dir "$scratch/packed"
-  tar --touch -xzf "$scratch"/packed/package/*.crate -C "$scratch/packed"
+  tar -xzf "$scratch"/packed/package/*.crate -C "$scratch/packed"
   install package --path "$scratch"/packed/conformance-orchestrator-*/
   rm -r "$scratch/packed"
 }
@@ -55,6 +63,7 @@ use_project() (
   echo "The bug planted in ruby was blamed on ruby."
 )
 
+seed_target
 stage "cargo install --path" install path --path .
 stage "cargo install --git" install git --git "file://$PWD" --rev "$(git rev-parse HEAD)" conformance-orchestrator
 stage "cargo package" from_package

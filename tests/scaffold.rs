@@ -9,7 +9,7 @@ use support::Project;
 
 fn started() -> Project {
     let project = Project::empty();
-    project.run(&["init"]).exits(0).says("orchestrator new-adapter python");
+    project.run(&["init"]).exits(0).says("  orchestrator new-adapter python\n");
     project
 }
 

@@ -59,7 +59,7 @@ fn conclude(app: &App, written: &[PathBuf], advice: &str, next: &[&str]) -> Endi
     let lines = written.iter().map(|path| format!("wrote {path}"));
     let lines = lines.chain([format!("\n{advice}")]);
     let lines = lines.chain(next.iter().map(|command| format!("  {command}")));
-    app.console.print(&lines.collect::<Vec<_>>().join("\n"));
+    app.console.print(&lines.map(|line| line + "\n").collect::<String>());
     app.console.print_json(&json!({ "written": written, "next": next }));
     Ok(Exit::Success)
 }

@@ -17,9 +17,7 @@ fn validate(input: &Value, _: &mut Context) -> Answer {
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
     compiler.add_resource(BASE, input["schema"].clone())?;
     let mut schemas = Schemas::new();
-    let schema = compiler
-        .compile(BASE, &mut schemas)
-        .map_err(Failure::reject)?;
+    let schema = compiler.compile(BASE, &mut schemas).map_err(Failure::reject)?;
     Ok(json!({"valid": schemas.validate(&input["data"], schema).is_ok()}))
 }
 

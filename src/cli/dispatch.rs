@@ -85,7 +85,7 @@ fn without_subcommand(app: &App, args: &RunArgs) -> Ending {
         RunArgs { list: true, .. } => list::list(app, args),
         RunArgs { validate_only: true, .. } => list::validate(app, args),
         RunArgs { inspect: Some(id), .. } => inspect::run(app, args, id),
-        RunArgs { oneliner: Some(spec), .. } => oneliner::run(app, spec),
+        RunArgs { oneliner: Some(spec), .. } => oneliner::run(app, args, spec),
         _ => run::run(app, args),
     }
 }

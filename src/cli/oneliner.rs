@@ -1,9 +1,95 @@
-//! `--oneliner`.
+//! `--oneliner`: one case from the command line, with its steps and its result.
 
+use std::mem;
+
+use super::args::RunArgs;
 use super::dispatch::App;
-use super::exit::Ending;
-use crate::model::Diagnostic;
+use super::exit::{Ending, Exit};
+use super::run::announce;
+use crate::corpus::ethereum::oneliner;
+use crate::model::{Case, CaseResult, CaseStatus, Diagnostic, Event, Outcome, Problems, Summary};
+use crate::report::Reports;
+use crate::report::failure::findings;
+use crate::report::text::{self, Paint, clipped, columns};
+use crate::report::trace::traces;
+use crate::run::{Engine, Policy, Pool, plan};
 
-pub fn run(_app: &App, _spec: &str) -> Ending {
-    Err(Diagnostic::error("not built yet").into())
+/// An endless loop would otherwise answer with a trace of gigabytes.
+const MAX_TRACED_STEPS: u64 = 100_000;
+const VALUE_BYTES: usize = 400;
+
+pub fn run(app: &App, args: &RunArgs, spec: &str) -> Ending {
+    let (config, suite) = app.load()?;
+    let case = oneliner::case(&config, spec)?;
+    let mut pool = app.pool(&config, &suite)?;
+    let plan = plan(&config, &args.request(app, suite), &pool);
+    let result = ask(app, &mut pool, case);
+    pool.shut_down(&mut |event| app.aside(event));
+    let mut summary = Summary { errors: mem::take(&mut pool.errors), ..Summary::default() };
+    let Some(result) = result else { return Err(Problems(summary.errors)) };
+
+    let paint = app.console.paint;
+    let most = if app.console.verbose { usize::MAX } else { VALUE_BYTES };
+    let steps = traces(&result, app.console.verbose, paint);
+    app.console.print(&[steps, answers(&result, most, paint), verdict(&result, paint)].concat());
+    summary.tally.add(result.verdict.status);
+    summary.complete = summary.errors.is_empty();
+    if result.verdict.status == CaseStatus::Skipped {
+        summary.errors.push(Diagnostic::error("nothing was verified: that takes two answers"));
+    }
+    app.console.diagnostics(&summary.errors);
+
+    let mut reports = Reports::new(args.reports.destinations(app, &config))?;
+    for event in [Event::Began(&plan), Event::Judged(&result), Event::Ended(&plan, &summary)] {
+        reports.event(event);
+    }
+    announce(app, reports)?;
+    Ok(Exit::from(&summary))
+}
+
+/// Asks for traces, and asks again without if the case turns out too long for them.
+fn ask(app: &App, pool: &mut Pool, case: Case) -> Option<CaseResult> {
+    let mut limited = case.clone();
+    limited.limits.steps = Some(MAX_TRACED_STEPS);
+    let tracing = Policy { inspect: true, ..Policy::default() };
+    let result = Engine::new(pool, &tracing).collect([limited]).pop()?;
+    if !result.answers.iter().any(|answer| matches!(answer.outcome, Outcome::Limit(_))) {
+        return Some(result);
+    }
+    app.console
+        .print(&format!("more than {MAX_TRACED_STEPS} steps: running again without a trace\n"));
+    Engine::new(pool, &Policy::default()).collect([case]).pop()
+}
+
+/// Each distinct answer once, under the names of those that gave it.
+fn answers(result: &CaseResult, most: usize, paint: Paint) -> String {
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    for answer in &result.answers {
+        let rows: Vec<Vec<String>> = match &answer.outcome {
+            Outcome::Output(output) => oneliner::describe(output.node())
+                .iter()
+                .map(|row| row.iter().map(|cell| clipped(cell, most)).collect())
+                .collect(),
+            other => vec![vec![text::outcome(other, most)]],
+        };
+        let shown = columns(&rows, "  ");
+        match groups.iter_mut().find(|(other, _)| *other == shown) {
+            Some((_, names)) => names.push(answer.label()),
+            None => groups.push((shown, vec![answer.label()])),
+        }
+    }
+    let block = |(shown, names): (String, Vec<String>)| {
+        format!("\n{}\n{shown}", paint.strong(&format!("result of {}", names.join(", "))))
+    };
+    groups.into_iter().map(block).collect()
+}
+
+fn verdict(result: &CaseResult, paint: Paint) -> String {
+    match result.verdict.status {
+        CaseStatus::Failed => {
+            format!("\n{}\n{}", paint.bad("the results differ"), findings(result, paint))
+        }
+        CaseStatus::Skipped => String::new(),
+        _ => format!("\n{}\n", paint.good("the results agree")),
+    }
 }

@@ -105,7 +105,8 @@ impl Project {
     #[track_caller]
     pub fn assert_no_process_is_left(&self) {
         let alive = |pid: &String| {
-            let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+            let state =
+                Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
             state.trim_ascii().first().is_some_and(|state| *state != b'Z')
         };
         assert!(!self.pids().is_empty());
@@ -128,7 +129,8 @@ pub struct Run {
 
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { code: output.status.code(), stdout, stderr }
     }
 }
@@ -159,13 +161,16 @@ impl Run {
     /// What `--json` printed.
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))
     }
 
     /// From `--json`, one field of every result, such as "/status" or "/implementations/a/kind".
     #[track_caller]
     pub fn column(&self, pointer: &str) -> Vec<String> {
-        let cell = |result: &Value| result.pointer(pointer).and_then(Value::as_str).unwrap_or("-").to_owned();
+        let cell = |result: &Value| {
+            result.pointer(pointer).and_then(Value::as_str).unwrap_or("-").to_owned()
+        };
         self.json()["results"].as_array().unwrap().iter().map(cell).collect()
     }
 }

@@ -117,8 +117,7 @@ fn dump(state: &CacheState) -> Map<String, Value> {
 /// The version that `Cargo.toml` pins.
 fn revm_version() -> &'static str {
     let pin = include_str!("../Cargo.toml").split_once("revm = { version = \"=");
-    pin.and_then(|(_, rest)| rest.split('"').next())
-        .unwrap_or("unknown")
+    pin.and_then(|(_, rest)| rest.split('"').next()).unwrap_or("unknown")
 }
 
 fn main() -> std::io::Result<()> {

@@ -12,14 +12,7 @@ use serde_json::json;
 use crate::protocol::{Context, Failure};
 
 const STACK_SHOWN: usize = 7;
-const CALLS: [&str; 6] = [
-    "CALL",
-    "CALLCODE",
-    "DELEGATECALL",
-    "STATICCALL",
-    "CREATE",
-    "CREATE2",
-];
+const CALLS: [&str; 6] = ["CALL", "CALLCODE", "DELEGATECALL", "STATICCALL", "CREATE", "CREATE2"];
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

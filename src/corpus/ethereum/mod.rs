@@ -1,0 +1,19 @@
+//! `format = "ethereum"`: state tests, filled or as fillers, and the one-liner.
+
+mod abi;
+mod assembler;
+mod code;
+mod compiler;
+mod expect;
+mod filled;
+mod filler;
+mod fork;
+mod input;
+pub mod oneliner;
+mod read;
+mod scalar;
+mod test;
+mod tree;
+mod twin;
+
+pub(super) use read::read;

@@ -1,0 +1,74 @@
+//! Numbers, addresses and bytes, from the many ways that tests spell them to the one on the wire.
+
+use ruint::aliases::U256;
+
+/// At most the start of a text, for a message.
+pub fn brief(text: &str) -> String {
+    match text.char_indices().nth(80) {
+        Some((end, _)) => format!("`{}...`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+pub fn is_hex(digits: &str) -> bool {
+    digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+fn bare(text: &str) -> &str {
+    text.strip_prefix("0x").unwrap_or(text)
+}
+
+/// A number in decimal or `0x` hex. No digits at all mean zero.
+pub fn number(text: &str) -> Result<U256, String> {
+    let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
+    if !digits.chars().all(|digit| digit.is_digit(radix) || digit == '_') {
+        return Err(format!("{} is not a number in decimal or 0x hex", brief(text)));
+    }
+    U256::from_str_radix(digits, radix.into())
+        .map_err(|_| format!("{} does not fit in 256 bits", brief(text)))
+}
+
+/// A number as `0x` hex with no leading zero.
+pub fn quantity(text: &str) -> Result<String, String> {
+    // Tests of overflow mark a number that is too wide on purpose.
+    match text.strip_prefix("0x:bigint ").map(bare) {
+        Some(digits) if is_hex(digits) && digits.trim_start_matches('0').len() > 64 => {
+            Ok(format!("0x{}", digits.trim_start_matches('0').to_ascii_lowercase()))
+        }
+        _ => Ok(format!("{:#x}", number(text.trim_start_matches("0x:bigint "))?)),
+    }
+}
+
+/// A number as 32 bytes of hex.
+pub fn word(text: &str) -> Result<String, String> {
+    Ok(prefixed(&number(text)?.to_be_bytes::<32>()))
+}
+
+pub fn address(text: &str) -> Result<String, String> {
+    padded(text, 20, "an address")
+}
+
+pub fn secret_key(text: &str) -> Result<String, String> {
+    padded(text, 32, "a secret key")
+}
+
+/// Hex, with or without `0x`, padded on the left to `length` bytes.
+fn padded(text: &str, length: usize, what: &str) -> Result<String, String> {
+    let (digits, width) = (bare(text), 2 * length);
+    if digits.is_empty() || digits.len() > width || !is_hex(digits) {
+        return Err(format!("{} is not {what}, which is up to {width} hex digits", brief(text)));
+    }
+    Ok(format!("0x{:0>width$}", digits.to_ascii_lowercase()))
+}
+
+/// Hex, with or without `0x`.
+pub fn bytes(text: &str) -> Result<Vec<u8>, String> {
+    hex::decode(bare(text)).map_err(|_| match is_hex(bare(text)) {
+        true => format!("{} has an odd number of hex digits", brief(text)),
+        false => format!("{} is not hex", brief(text)),
+    })
+}
+
+pub fn prefixed(bytes: &[u8]) -> String {
+    format!("0x{}", hex::encode(bytes))
+}

@@ -1,0 +1,71 @@
+//! Finds the filled test that was made from a filler, for its compiled code.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::tree::Tree;
+use crate::files::{MAX_FILE_BYTES, read_text};
+
+pub struct Twins {
+    folder: PathBuf,
+    /// The files below `folder` by name, listed when a twin is first not in its usual place.
+    by_name: OnceCell<HashMap<OsString, Vec<PathBuf>>>,
+}
+
+impl Twins {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, by_name: OnceCell::new() }
+    }
+
+    /// The test named `test` in a filled file whose `_info.source` names `filler`.
+    pub fn find(&self, filler: &Path, test: &str) -> Option<Tree> {
+        let name = format!("{}.json", filler.file_stem()?.to_str()?.strip_suffix("Filler")?);
+        let read = |path: &PathBuf| {
+            let file = Tree::from_json(&read_text(path, "", MAX_FILE_BYTES).ok()?).ok()?;
+            let twin = file.get(test)?;
+            let source = Path::new(twin.get("_info")?.get("source")?.text().ok()?);
+            let shared =
+                source.iter().rev().zip(filler.iter().rev()).take_while(|(a, b)| a == b).count();
+            (shared > 0).then(|| (shared, twin.clone()))
+        };
+        let usual = usual_folder(filler).and_then(|folder| read(&folder.join(&name)));
+        // Tests in different folders may share a name, so the longest match of paths wins.
+        let elsewhere = || {
+            self.listing()
+                .get(&OsString::from(&name))?
+                .iter()
+                .filter_map(read)
+                .max_by_key(|(n, _)| *n)
+        };
+        usual.or_else(elsewhere).map(|(_, twin)| twin)
+    }
+
+    fn listing(&self) -> &HashMap<OsString, Vec<PathBuf>> {
+        self.by_name.get_or_init(|| {
+            let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+            for entry in WalkDir::new(&self.folder)
+                .follow_links(true)
+                .sort_by_file_name()
+                .into_iter()
+                .flatten()
+            {
+                by_name.entry(entry.file_name().to_owned()).or_default().push(entry.into_path());
+            }
+            by_name
+        })
+    }
+}
+
+/// Upstream fills `src/XFiller/a/bFiller.yml` into `X/a/b.json`.
+fn usual_folder(filler: &Path) -> Option<PathBuf> {
+    let folder = filler.parent()?;
+    folder.ancestors().find_map(|fillers| {
+        let suite = fillers.file_name()?.to_str()?.strip_suffix("Filler")?;
+        let root = fillers.parent().filter(|parent| parent.ends_with("src"))?.parent()?;
+        Some(root.join(suite).join(folder.strip_prefix(fillers).ok()?))
+    })
+}

@@ -1,4 +1,4 @@
-.PHONY: demo test lint examples bench
+.PHONY: demo test lint format examples bench
 
 # Installs what is missing, builds, and runs the nightly suite on seven languages.
 demo:
@@ -11,6 +11,10 @@ test:
 lint:
 	@ci/setup.sh all
 	@ci/lint.sh
+
+format:
+	@ci/setup.sh all
+	@ci/format.sh
 
 # Every example in full. The corpora are looked for in $CORPORA, by default ../shared/corpora.
 examples:

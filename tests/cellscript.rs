@@ -247,6 +247,8 @@ fn an_expected_error_is_a_registered_pair_that_suits_the_status() {
 #[test]
 fn the_table_of_errors_must_be_named_and_well_formed() {
     let project = project(&with(scenario(), "/steps/1/expectation", runtime_error(3, "sold-out")));
+    project.write("errors.tsv", "Name\tCode\n\"sold-out\"\t3\n");
+    project.run(&["--no-run"]).exits(0);
     project.write("errors.tsv", "3\tsold-out\n3\tagain\n");
     refused(&project, "errors.tsv:2: code 3 is already registered");
     project.write("errors.tsv", "3 sold-out\n");

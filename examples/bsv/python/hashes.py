@@ -1,4 +1,5 @@
 from bsv import hash as sdk  # type: ignore[import-untyped]
+
 from protocol import Context, Json
 
 

@@ -1,7 +1,8 @@
 from bsv.curve import Point  # type: ignore[import-untyped]
 from bsv.keys import PrivateKey, PublicKey  # type: ignore[import-untyped]
-from protocol import Json
 from shapes import by_key
+
+from protocol import Json
 
 
 def describe(key: PrivateKey) -> Json:

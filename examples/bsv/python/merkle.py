@@ -1,6 +1,7 @@
 from bsv.merkle_path import MerklePath  # type: ignore[import-untyped]
-from protocol import Json
 from shapes import by_key, lacking
+
+from protocol import Json
 
 
 def describe(path: MerklePath, txid: str | None = None) -> Json:

@@ -3,8 +3,9 @@
 from importlib.metadata import version
 
 from jsonschema import Draft202012Validator
-from protocol import Context, Json, serve
 from referencing import Registry
+
+from protocol import Context, Json, serve
 
 
 def validate(given: Json, _: Context) -> Json:

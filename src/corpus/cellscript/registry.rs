@@ -9,13 +9,21 @@ pub struct Registry(BTreeMap<u64, String>);
 
 impl Registry {
     pub fn parse(text: &str, shown: &str) -> Result<Self, Diagnostic> {
-        let mut names = BTreeMap::new();
-        for (index, line) in text.lines().enumerate() {
-            let refuse = |cause: String| Diagnostic::error(cause).in_file(shown).at_line(index + 1);
-            let columns: Vec<&str> = line.trim().split('\t').map(str::trim).collect();
-            let (code, name) = match columns[..] {
-                [""] | ["code", "name", ..] => continue,
-                [code, name, ..] if !name.is_empty() => (code, name),
+        let mut table = csv::ReaderBuilder::new();
+        table.delimiter(b'\t').has_headers(false).flexible(true).trim(csv::Trim::All);
+        let (mut names, mut columns) = (BTreeMap::new(), (0, 1));
+        for row in table.from_reader(text.as_bytes()).into_records() {
+            let row = row.map_err(|error| Diagnostic::error(error).in_file(shown))?;
+            let line = row.position().map_or(1, |position| position.line() as usize);
+            let refuse = |cause: String| Diagnostic::error(cause).in_file(shown).at_line(line);
+            let column = |title| row.iter().position(|cell| cell.eq_ignore_ascii_case(title));
+            if let Some(heading) = column("code").zip(column("name")) {
+                columns = heading;
+                continue;
+            }
+            let (code, name) = match (row.get(columns.0), row.get(columns.1)) {
+                _ if row.iter().all(str::is_empty) => continue,
+                (Some(code), Some(name)) if !name.is_empty() => (code, name),
                 _ => return Err(refuse("a line holds a code, a tab and a name".to_owned())),
             };
             let code: u64 = code.parse().map_err(|_| refuse(format!("{code:?} is not a code")))?;

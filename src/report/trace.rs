@@ -213,7 +213,7 @@ impl<'t, 'a> Aligned<'t, 'a> {
         let compared = self.keys.iter().any(|key| self.reporting(key).count() > 1);
         let whose = match self.traces.len() {
             1 => "from",
-            _ if compared => "the same in",
+            _ if compared || length == 0 => "the same in",
             _ => "each in",
         };
         let headline = format!("{}, {whose} {}\n", count(length, "step"), names(self.traces));

@@ -42,8 +42,12 @@ pub fn read(corpus: &Corpus, loader: &mut Loader) {
     }
 }
 
+fn has_extension(path: &str, extension: &str) -> bool {
+    Path::new(path).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 fn is_yaml(path: &str) -> bool {
-    path.ends_with(".yml") || path.ends_with(".yaml")
+    has_extension(path, "yml") || has_extension(path, "yaml")
 }
 
 fn is_filler(path: &str) -> bool {
@@ -52,7 +56,8 @@ fn is_filler(path: &str) -> bool {
 
 /// A copier stands among fillers, but only says that a filled test is kept as it is.
 fn is_test_file(path: &str) -> bool {
-    is_yaml(path) && is_filler(path) || path.ends_with(".json") && !path.ends_with("Copier.json")
+    is_yaml(path) && is_filler(path)
+        || has_extension(path, "json") && !path.ends_with("Copier.json")
 }
 
 /// The file's folder, or its name where it lies in the corpus's own.

@@ -6,6 +6,7 @@ use ruint::aliases::U256;
 pub fn brief(text: &str) -> String {
     match text.char_indices().nth(80) {
         Some((end, _)) => format!("`{}...`", &text[..end]),
+        None if text.is_empty() => "an empty value".into(),
         None => format!("`{text}`"),
     }
 }

@@ -83,7 +83,7 @@ examples() {
       check tsc --noEmit -p "$config"
     done
     for module in $(files "$example/*go.mod"); do
-      check within "$(dirname "$module")" go vet ./...
+      check within "$(dirname "$module")" env CGO_ENABLED=0 go vet ./...
     done
     for manifest in $(files "$example/*Cargo.toml"); do
       check within "$(dirname "$manifest")" cargo clippy --quiet -- -D warnings

@@ -1,12 +1,60 @@
-//! `check_adapter`.
+//! `check-adapter`.
+
+use serde_json::json;
 
 use super::dispatch::App;
-use super::exit::Ending;
-use crate::model::Diagnostic;
+use super::exit::{Ending, Exit};
+use crate::checkup::{Check, check_up};
+use crate::config::Suite;
+use crate::host::Context;
+use crate::model::{Diagnostic, Event};
+use crate::report::text::{clipped, count};
 
 #[derive(Debug, clap::Args)]
-pub struct CheckAdapterArgs {}
+pub struct CheckAdapterArgs {
+    /// The implementation's id in the config, or `all`
+    id: String,
+}
 
-pub fn run(_app: &App, _args: &CheckAdapterArgs) -> Ending {
-    Err(Diagnostic::error("not built yet").into())
+pub fn run(app: &App, args: &CheckAdapterArgs) -> Ending {
+    let (config, _) = app.load()?;
+    let context = Context::new(&config, None, &app.stop)?;
+    let (mut errors, mut warnings, mut records) = (0, 0, Vec::new());
+    let mut chosen = config.choose(&Suite::everything(), std::slice::from_ref(&args.id))?;
+    chosen
+        .retain(|implementation| implementation.command.is_some() || implementation.id == args.id);
+    for implementation in &chosen {
+        let id = &implementation.id;
+        app.console.print(&format!("{}\n", app.console.paint.strong(id)));
+        check_up(&context, implementation, &|| app.aside(Event::Building(id)), |check| {
+            let (status, finding) = (status(&check), check.finding.as_ref());
+            errors += usize::from(finding.is_some_and(Diagnostic::is_error));
+            warnings += usize::from(finding.is_some_and(|finding| !finding.is_error()));
+            app.console.print(&line(app, &check));
+            let (cause, hint) =
+                (finding.map(|finding| &finding.cause), finding.map(|finding| &finding.hint));
+            records.push(json!({ "implementation": id, "check": check.name, "status": status, "cause": cause, "hint": hint }));
+        })?;
+    }
+    app.console.print(&format!("{}, {}\n", count(errors, "error"), count(warnings, "warning")));
+    app.console.print_json(&records);
+    Ok(Exit::failed_if(errors > 0))
+}
+
+fn status(check: &Check) -> &'static str {
+    match &check.finding {
+        None => "ok",
+        Some(finding) if finding.is_error() => "error",
+        Some(_) => "warning",
+    }
+}
+
+fn line(app: &App, check: &Check) -> String {
+    let (paint, label) = (app.console.paint, format!("{:<7}", status(check)));
+    let Some(finding) = &check.finding else {
+        return format!("  {}  {}\n", paint.good(&label), check.name);
+    };
+    let lines: Vec<String> = finding.to_string().lines().map(|line| clipped(line, 1000)).collect();
+    let label = if finding.is_error() { paint.bad(&label) } else { paint.note(&label) };
+    format!("  {label}  {}: {}\n", check.name, lines.join("\n           "))
 }

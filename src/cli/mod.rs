@@ -19,5 +19,6 @@ mod mutate;
 mod oneliner;
 mod run;
 mod scaffold;
+mod single;
 
 pub use dispatch::main;

@@ -21,3 +21,8 @@ mod vectors;
 
 pub use load::{Loaded, Request, collect, find, load};
 pub use stream::Stream;
+#[cfg(test)]
+pub use {
+    steps::STEP_KEYS,
+    vectors::{FILE_KEYS, VECTOR_KEYS},
+};

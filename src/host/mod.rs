@@ -17,10 +17,11 @@ mod start;
 mod tool;
 mod unix;
 
+pub use build::with_tail;
 pub use clock::{Clock, Stop};
 pub use job::{Job, Message};
 pub use launch::Launch;
 pub use process::Process;
-pub use start::{Context, Host, Stage, StartError};
+pub use start::{Context, Host, Stage, StartError, prepare};
 pub use tool::tool_output;
-pub use unix::Reaper;
+pub use unix::{Reaper, describe_exit};

@@ -294,6 +294,23 @@ impl Drop for Host {
     }
 }
 
+/// Finds the toolchain and builds, for a caller that starts the adapter itself.
+pub fn prepare(
+    context: &Context,
+    implementation: &Implementation,
+    building: &dyn Fn(),
+) -> Result<Launch, StartError> {
+    let fail = |stage| move |cause: String| StartError::new(implementation, stage, &cause);
+    let launch = Launch::new(&context.config, implementation);
+    find_toolchain(implementation, &launch).map_err(fail(Stage::Toolchain))?;
+    let fingerprint = &build::fingerprint(context, implementation, &launch);
+    let deleted = build::programs(implementation).any(|argv| launch.find(argv.program()).is_none());
+    Build { context, implementation, launch: &launch, fingerprint }
+        .run(deleted, building)
+        .map_err(fail(Stage::Build))?;
+    Ok(launch)
+}
+
 fn find_toolchain(implementation: &Implementation, launch: &Launch) -> Result<(), String> {
     if !launch.cwd.is_dir() {
         return Err(format!("its folder {} does not exist", launch.cwd.display()));

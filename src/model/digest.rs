@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema,
 )]
 #[serde(try_from = "String")]
+#[schemars(with = "String", extend("pattern" = "^b3:[0-9a-f]{32}$"))]
 pub struct Digest([u8; 16]);
 
 impl Digest {

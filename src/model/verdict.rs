@@ -42,15 +42,25 @@ pub enum Evidence {
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Status {
+    /// There was nothing to compare it with.
     Unverified,
+    /// The implementation lacks the method, and the case does not require it.
     Unsupported,
+    /// Over a limit, or skipped on this implementation.
     Ignored,
+    /// Compared with something, and found the same.
     Passed,
+    /// Wrong, in a best-effort case.
     Warned,
+    /// Wrong exactly as a known divergence says.
     Known,
+    /// Wrong, or required and unsupported.
     Failed,
+    /// No answer came in time.
     Timeout,
+    /// An exit, a broken reply, or an error that is no rejection.
     Crashed,
 }
 
@@ -71,15 +81,19 @@ pub enum Status {
 )]
 #[serde(rename_all = "lowercase")]
 pub enum CaseStatus {
+    /// Not run, or nothing was verified.
     #[default]
     Skipped,
+    /// Some answer passed, and none failed or is known.
     Passed,
+    /// Every failure is a known divergence.
     Known,
+    /// Some answer failed, crashed or timed out.
     Failed,
 }
 
 impl Status {
-    pub fn earns(self) -> CaseStatus {
+    pub(crate) fn earns(self) -> CaseStatus {
         match self {
             Self::Failed | Self::Timeout | Self::Crashed => CaseStatus::Failed,
             Self::Known => CaseStatus::Known,
@@ -90,7 +104,7 @@ impl Status {
         }
     }
 
-    pub fn fails(self) -> bool {
+    pub(crate) fn fails(self) -> bool {
         self.earns() == CaseStatus::Failed
     }
 }

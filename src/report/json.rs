@@ -281,6 +281,16 @@ impl<'a> Header<'a> {
     }
 }
 
+/// A run's results. `--json` prints it, and `--report` writes it to `report.json`.
+#[cfg(test)]
+#[derive(Serialize, JsonSchema)]
+pub struct Report<'a> {
+    #[serde(flatten)]
+    header: Header<'a>,
+    /// In corpus order.
+    results: Vec<ResultRecord<'a>>,
+}
+
 pub struct JsonReport {
     spool: BufWriter<File>,
     empty: bool,

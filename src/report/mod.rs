@@ -12,4 +12,6 @@ pub mod trace;
 
 pub use files::{Destinations, Reports};
 pub use inspect::inspection;
+#[cfg(test)]
+pub use json::Report;
 pub use terminal::{Console, Terminal};

@@ -5,5 +5,7 @@ mod report;
 mod timings;
 
 pub use known::Known;
+#[cfg(test)]
+pub use known::KnownFile;
 pub use report::{Header, Report, Results, StoredAnswer, StoredIdentity, StoredResult};
 pub use timings::Timings;

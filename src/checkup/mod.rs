@@ -1,0 +1,6 @@
+//! `check-adapter`: tries the ways in which adapters commonly get the protocol wrong.
+
+mod checks;
+mod wire;
+
+pub use checks::{Check, check_up};

@@ -1,0 +1,225 @@
+//! A conversation with one adapter, a line at a time, that explains whatever goes wrong.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::config::{Argv, Implementation};
+use crate::host::{Clock, Context, Launch, Process, describe_exit, with_tail};
+use crate::json::Json;
+use crate::model::{Diagnostic, Identity, Limits, Outcome};
+use crate::protocol::{self, Line, Reply, Request, show_bytes};
+
+/// After this much silence, a second process is asked whether the answer only comes at exit.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// How to start the adapter under test.
+pub struct Subject<'a> {
+    pub context: &'a Arc<Context>,
+    pub implementation: &'a Implementation,
+    pub command: &'a Argv,
+    pub launch: Launch,
+}
+
+impl Subject<'_> {
+    fn spawn(&self) -> Result<Process, Diagnostic> {
+        let mut command = self.launch.command(self.command.program(), self.command.arguments());
+        // The locale of many containers and CI machines, in which default encodings are at their worst.
+        command.env("LANG", "C").env("LC_ALL", "C").envs(&self.implementation.env);
+        Process::spawn(&mut command, &self.context.reaper).map_err(|error| {
+            Diagnostic::error(format!("`{}` cannot be started: {error}", self.command))
+                .hint("check `command` and `cwd` in the config")
+        })
+    }
+}
+
+pub struct Wire<'a> {
+    subject: &'a Subject<'a>,
+    process: Process,
+    /// All that has been sent.
+    sent: String,
+    next_id: u64,
+    pub noise: Vec<String>,
+}
+
+impl<'a> Wire<'a> {
+    pub fn open(subject: &'a Subject<'a>) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            subject,
+            process: subject.spawn()?,
+            sent: String::new(),
+            next_id: 1,
+            noise: Vec::new(),
+        })
+    }
+
+    pub fn shake_hands(&mut self) -> Result<Identity, Diagnostic> {
+        self.send_line(&protocol::initialize());
+        let timeout = self.subject.implementation.startup_timeout.0;
+        self.receive(0, timeout, protocol::identity)?.map_err(|cause| {
+            Diagnostic::error(cause).hint(
+                r#"answer it with the result {"protocol": 1, "name": "...", "version": "..."}"#,
+            )
+        })
+    }
+
+    fn send_line(&mut self, line: &str) {
+        self.process.send(line.as_bytes());
+        self.sent.push_str(line);
+    }
+
+    /// Sends a request, and gives its id.
+    pub fn send(&mut self, method: &str, input: &Json) -> u64 {
+        let (id, mut line) = (self.next_id, String::new());
+        self.next_id += 1;
+        Request { id, method, input, limits: Limits::default(), trace: false, session: None }
+            .write(&mut line);
+        self.send_line(&line);
+        id
+    }
+
+    /// The next reply, which must be to request `id`.
+    pub fn answer(&mut self, id: u64) -> Result<Outcome, Diagnostic> {
+        self.receive(id, self.subject.implementation.timeout.0, |reply| {
+            reply.answer(Limits::default()).0
+        })
+    }
+
+    pub fn ask(&mut self, method: &str, input: &Json) -> Result<Outcome, Diagnostic> {
+        let id = self.send(method, input);
+        self.answer(id)
+    }
+
+    fn receive<T>(
+        &mut self,
+        id: u64,
+        timeout: Duration,
+        read: impl Fn(&Reply<'_>) -> T,
+    ) -> Result<T, Diagnostic> {
+        let (mut clock, mut twin, mut twin_ended) = (Clock::start(), None, None);
+        let (context, noise_before) = (self.subject.context, self.noise.len());
+        loop {
+            if let Some(value) = self.read_lines(id, &read)? {
+                return Ok(value);
+            }
+            if let Some(status) = self.process.status() {
+                let cause = format!("it {} before it answered", describe_exit(status));
+                return Err(Diagnostic::error(with_tail(cause, &self.process.take_stderr())).hint(
+                    "read requests in a loop until stdin closes, and catch a handler's errors",
+                ));
+            }
+            let waited = clock.elapsed();
+            if waited > timeout
+                || context.stop.is_set()
+                || self.process.stdout.len() > context.config.max_line_bytes.get()
+            {
+                return Err(self.explain_silence(id, twin.as_ref(), noise_before));
+            }
+            if twin.is_none() && waited > PATIENCE.min(timeout / 2) {
+                twin = Some(self.replay_and_close()?);
+            }
+            if let Some(twin) = twin
+                .as_mut()
+                .filter(|twin| twin.stdout.len() <= context.config.max_line_bytes.get())
+            {
+                twin.pump();
+                twin_ended = twin_ended.or(twin.status().map(|_| waited));
+            }
+            // The twin started later and is done, so this one has had time enough.
+            if twin_ended.is_some_and(|ended| waited > ended + PATIENCE / 2) {
+                return Err(self.explain_silence(id, twin.as_ref(), noise_before));
+            }
+            self.process.pump();
+        }
+    }
+
+    fn read_lines<T>(
+        &mut self,
+        id: u64,
+        read: impl Fn(&Reply<'_>) -> T,
+    ) -> Result<Option<T>, Diagnostic> {
+        while let Some(end) = memchr::memchr(b'\n', &self.process.stdout) {
+            let line: Vec<u8> = self.process.stdout.drain(..=end).collect();
+            match Line::parse(&line) {
+                Line::Reply(reply) if reply.id == id => return Ok(Some(read(&reply))),
+                Line::Reply(reply) if (id..self.next_id).contains(&reply.id) => {
+                    return Err(Diagnostic::error(format!(
+                        "it answered request {} before request {id}",
+                        reply.id
+                    ))
+                    .hint("answer every request, and finish one before you start on the next"));
+                }
+                Line::Broken(cause) => {
+                    return Err(Diagnostic::error(format!("it wrote a broken reply: {cause}"))
+                        .hint("write each reply as JSON on one line, in UTF-8, with nothing else on that line"));
+                }
+                Line::Reply(_) | Line::Noise if self.noise.len() < 1000 => {
+                    self.noise.push(show_bytes(line.trim_ascii_end()))
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn replay_and_close(&self) -> Result<Process, Diagnostic> {
+        let mut twin = self.subject.spawn()?;
+        twin.send(self.sent.as_bytes());
+        twin.close_stdin();
+        Ok(twin)
+    }
+
+    fn explain_silence(
+        &mut self,
+        id: u64,
+        twin: Option<&Process>,
+        noise_before: usize,
+    ) -> Diagnostic {
+        let answers =
+            |line: &[u8]| matches!(Line::parse(line), Line::Reply(reply) if reply.id == id);
+        let (cause, hint) = if !self.process.stdout.is_empty() && answers(&self.process.stdout) {
+            (
+                format!("the answer has no line end: {}", show_bytes(&self.process.stdout)),
+                "end each reply with a newline".to_owned(),
+            )
+        } else if twin.is_some_and(|twin| twin.stdout.split(|byte| *byte == b'\n').any(answers)) {
+            (
+                "the answer came only at exit".to_owned(),
+                "flush after each line, and answer a line before you read the next".to_owned(),
+            )
+        } else if let Some(line) = self.noise[noise_before..].last() {
+            (
+                format!("it wrote no reply, only: {line}"),
+                format!(
+                    r#"a reply has "jsonrpc": "2.0", and the request's id as a number: "id": {id}"#
+                ),
+            )
+        } else {
+            (
+                "no answer came".to_owned(),
+                "answer every request on stdout, an unknown one with error -32601".to_owned(),
+            )
+        };
+        Diagnostic::error(with_tail(cause, &self.process.take_stderr())).hint(hint)
+    }
+
+    /// Closes stdin, and waits for the exit.
+    pub fn close(&mut self) -> Result<(), Diagnostic> {
+        let Subject { context, implementation, .. } = self.subject;
+        let ended = self.process.finish(
+            implementation.timeout.0.min(PATIENCE * 3),
+            context.config.max_line_bytes.get(),
+            &context.stop,
+        );
+        self.read_lines(self.next_id, |_| ())?;
+        match ended {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) => Err(Diagnostic::warning(with_tail(
+                format!("it {} when stdin closed", describe_exit(status)),
+                &self.process.take_stderr(),
+            ))
+            .hint("the end of stdin is the normal end: exit with 0")),
+            Err(_) => Err(Diagnostic::error("it kept running after stdin closed")
+                .hint("leave the loop and exit at the end of stdin")),
+        }
+    }
+}

@@ -157,15 +157,16 @@ pub(super) fn vector(
 fn skip(vector: &Object<'_, 16>, parity: Parity, loader: &mut Loader) -> Option<String> {
     let reason = vector.string("skip_reason", loader).map(String::from);
     let skipped = vector.flag("skip", loader);
+    let [unsupported, unexplained] = Case::UNEXPLAINED;
     if parity == Parity::Unsupported {
-        return reason.or_else(|| Some("its parity class is `unsupported`".to_owned()));
+        return reason.or_else(|| Some(unsupported.to_owned()));
     }
     if skipped != reason.is_some() {
         let cause =
             if skipped { "`skip` without a `skip_reason`" } else { "`skip_reason` without `skip`" };
         loader.report(vector.file.warning(vector.node, cause));
     }
-    skipped.then(|| reason.unwrap_or_else(|| "its vector says `skip`".to_owned()))
+    skipped.then(|| reason.unwrap_or_else(|| unexplained.to_owned()))
 }
 
 fn parity<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Option<Parity> {

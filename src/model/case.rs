@@ -101,6 +101,10 @@ fn allows(list: Option<&[Name]>, implementation: &Name) -> bool {
 }
 
 impl Case {
+    /// What `skip` holds where a vector is unsupported, or says `skip`, and gives no reason.
+    pub const UNEXPLAINED: [&str; 2] =
+        ["its parity class is `unsupported`", "its vector says `skip`"];
+
     /// A required case for every implementation.
     pub fn new(
         group: &str,

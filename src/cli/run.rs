@@ -1,5 +1,8 @@
 //! Running a suite, which is what the bare command does.
 
+use std::env;
+use std::path::{Path, PathBuf};
+
 use super::args::{ReportArgs, RunArgs};
 use super::dispatch::App;
 use super::exit::{Ending, Exit};
@@ -7,8 +10,8 @@ use super::{accept, cache};
 use crate::config::{Config, Suite};
 use crate::corpus::Request;
 use crate::model::{Diagnostic, Problems, Selection, Summary};
-use crate::report::text::{count, safe};
-use crate::report::{Destinations, Reports, Terminal};
+use crate::report::text::count;
+use crate::report::{Destinations, Job, Reports, Terminal};
 use crate::run::{Options, Recorder, Sink, Source, run_suite};
 use crate::store::Known;
 
@@ -23,13 +26,39 @@ impl RunArgs {
 
 impl ReportArgs {
     pub fn destinations(&self, app: &App, config: &Config) -> Destinations {
-        let default = self.report.then(|| config.file.with_file_name("report"));
-        Destinations { stdout: app.global.json, folder: self.report_dir.clone().or(default) }
+        self.destinations_beside(app, &config.file)
+    }
+
+    fn destinations_beside(&self, app: &App, config: &Path) -> Destinations {
+        let default = self.report.then(|| config.with_file_name("report"));
+        let path = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let github = env::var_os("GITHUB_ACTIONS").is_some_and(|set| set == "true").then(|| Job {
+            workspace: path("GITHUB_WORKSPACE").unwrap_or_else(|| ".".into()),
+            root: config.with_file_name("."),
+            summary: path("GITHUB_STEP_SUMMARY"),
+        });
+        Destinations {
+            stdout: app.global.json,
+            folder: self.report_dir.clone().or(default),
+            github,
+        }
+    }
+
+    /// Reports a run that could not begin, so that the reports of the last one do not stand for it.
+    fn refused(&self, app: &App, mut problems: Problems) -> Problems {
+        // With no config, this is likely the wrong folder to write to.
+        if app.global.config.is_file() {
+            let to = self.destinations_beside(app, &app.global.config);
+            let suite = app.global.suite.as_deref().unwrap_or(Suite::DEFAULT);
+            let reports = Reports::refused(to, suite, &problems);
+            problems.0.extend(reports.and_then(|reports| announce(app, reports)).err());
+        }
+        problems
     }
 }
 
 pub fn run(app: &App, args: &RunArgs) -> Ending {
-    let (config, suite) = app.load()?;
+    let (config, suite) = app.load().map_err(|problems| args.reports.refused(app, problems))?;
     let shuffle = args.shuffle.map(|seed| seed.unwrap_or_else(|| fastrand::u32(..).into()));
     shuffle.iter().for_each(|seed| app.console.print(&format!("shuffled with --shuffle {seed}\n")));
     let (request, jobs, stop) = (args.request(app, suite), app.global.jobs, app.stop.clone());
@@ -59,18 +88,15 @@ pub fn reported(
         reports.event(event);
         terminal.event(event);
         also(event);
-    })?;
+    })
+    .map_err(|problems| args.refused(app, problems))?;
     announce(app, reports)?;
     Ok(summary)
 }
 
-/// Says which reports were written.
+/// Says what changed, and which reports were written.
 pub fn announce(app: &App, reports: Reports) -> Result<(), Diagnostic> {
-    reports
-        .finish()?
-        .iter()
-        .for_each(|path| app.console.print(&format!("wrote {}\n", safe(&path.to_string_lossy()))));
-    Ok(())
+    reports.finish(app.console)
 }
 
 fn record_known(

@@ -80,7 +80,7 @@ pub fn findings(result: &CaseResult, paint: Paint) -> String {
     out
 }
 
-fn names<'a>(result: &CaseResult, groups: impl IntoIterator<Item = &'a Group>) -> String {
+pub fn names<'a>(result: &CaseResult, groups: impl IntoIterator<Item = &'a Group>) -> String {
     let labels: Vec<String> = groups
         .into_iter()
         .flat_map(|group| &group.answers)

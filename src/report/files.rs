@@ -1,11 +1,20 @@
 //! The reports that a run leaves behind, and where they go.
 
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use super::changes::{self, Change, Changes, Comparison, Run, Standing};
+use super::csv::CsvReport;
+use super::github::{GithubReport, Job};
+use super::html::HtmlReport;
 use super::json::JsonReport;
+use super::junit::JunitReport;
+use super::overall::short;
+use super::terminal::Console;
+use super::text::safe;
 use crate::files;
-use crate::model::{Diagnostic, Event, Plan, Summary};
+use crate::model::{CaseResult, Diagnostic, Event, Plan, Problems, Selection, Summary};
 
 #[derive(Debug, Clone, Default)]
 pub struct Destinations {
@@ -13,18 +22,37 @@ pub struct Destinations {
     pub stdout: bool,
     /// Write every report into this folder.
     pub folder: Option<PathBuf>,
+    /// Tell this job of GitHub Actions.
+    pub github: Option<Job>,
 }
 
 impl Destinations {
+    /// Whether a report is wanted that names the commit and the corpus.
     pub fn any(&self) -> bool {
         self.stdout || self.folder.is_some()
     }
 }
 
+/// The reports that go only to a folder.
+struct Folder {
+    path: PathBuf,
+    junit: JunitReport,
+    csv: CsvReport,
+    html: HtmlReport,
+    comparison: Option<Comparison>,
+    /// Of the latest case. It is kept to reuse its memory.
+    standing: Standing,
+}
+
 pub struct Reports {
-    to: Destinations,
+    stdout: bool,
+    plan: Option<Plan>,
     json: Option<JsonReport>,
-    written: Vec<PathBuf>,
+    folder: Option<Folder>,
+    github: Option<GithubReport>,
+    /// What the user is told at the end.
+    notice: String,
+    warnings: Vec<Diagnostic>,
     /// The first thing that went wrong. Nothing is written after it.
     problem: Option<Diagnostic>,
 }
@@ -33,37 +61,129 @@ fn unspooled(error: io::Error) -> Diagnostic {
     Diagnostic::error(format!("the report cannot be written: {error}"))
 }
 
+/// Such as `20260131T060000.123Z-1a2b3c4d5e`, which sorts by time.
+fn stem(plan: &Plan) -> String {
+    let time = humantime::format_rfc3339_millis(plan.started).to_string().replace(['-', ':'], "");
+    format!("{time}-{}", plan.commit.as_deref().map_or("nocommit", short))
+}
+
+impl Folder {
+    fn new(path: PathBuf) -> io::Result<Self> {
+        let (junit, csv, html) = (JunitReport::new()?, CsvReport::new()?, HtmlReport::new()?);
+        Ok(Self { path, junit, csv, html, comparison: None, standing: Standing::default() })
+    }
+
+    fn add(&mut self, result: &CaseResult, plan: &Plan) -> io::Result<Option<Change>> {
+        self.standing.set(result, plan);
+        let change =
+            self.comparison.as_mut().and_then(|it| it.add(&result.case.id, &self.standing));
+        self.junit.add(result, plan)?;
+        self.csv.add(result, &self.standing)?;
+        self.html.add(result, plan, &self.standing, change)?;
+        Ok(change)
+    }
+
+    fn write(
+        self,
+        json: &mut JsonReport,
+        plan: &Plan,
+        summary: &Summary,
+        changes: Option<&Changes>,
+    ) -> Result<[PathBuf; 4], Diagnostic> {
+        let [csv, html] = ["csv", "html"].map(|extension| format!("{}.{extension}", stem(plan)));
+        let paths = ["report.json", "junit.xml", &csv, &html].map(|name| self.path.join(name));
+        files::write_with(&paths[0], |out| json.write(plan, summary, out))?;
+        files::write_with(&paths[1], |out| self.junit.write(plan, summary, out))?;
+        files::write_with(&paths[2], |out| self.csv.write(plan, summary, out))?;
+        files::write_with(&paths[3], |out| self.html.write(plan, summary, changes, out))?;
+        Ok(paths)
+    }
+}
+
 impl Reports {
     pub fn new(to: Destinations) -> Result<Self, Diagnostic> {
-        let json = to.any().then(JsonReport::new).transpose().map_err(unspooled)?;
-        Ok(Self { to, json, written: Vec::new(), problem: None })
+        Ok(Self {
+            stdout: to.stdout,
+            plan: None,
+            json: to.any().then(JsonReport::new).transpose().map_err(unspooled)?,
+            folder: to.folder.map(Folder::new).transpose().map_err(unspooled)?,
+            github: to.github.map(GithubReport::new),
+            notice: String::new(),
+            warnings: Vec::new(),
+            problem: None,
+        })
+    }
+
+    /// The reports of a run that `problems` kept from beginning. None goes to stdout.
+    pub fn refused(to: Destinations, suite: &str, problems: &Problems) -> Result<Self, Diagnostic> {
+        let plan = Plan {
+            suite: suite.to_owned(),
+            started: SystemTime::now(),
+            commit: None,
+            selection: Selection::default(),
+            shard: None,
+            implementations: Vec::new(),
+            command: String::new(),
+        };
+        let errors = problems.0.iter().filter(|problem| problem.is_error()).cloned().collect();
+        let mut reports = Self::new(Destinations { stdout: false, ..to })?;
+        reports.event(Event::Ended(&plan, &Summary { errors, ..Summary::default() }));
+        Ok(reports)
     }
 
     pub fn event(&mut self, event: Event<'_>) {
-        let outcome = match (event, &mut self.json) {
-            _ if self.problem.is_some() => return,
-            (Event::Judged(result), Some(json)) => json.add(result).map_err(unspooled),
-            (Event::Ended(plan, summary), _) => self.write(plan, summary),
-            _ => Ok(()),
-        };
-        self.problem = outcome.err();
+        match event {
+            _ if self.problem.is_some() => {}
+            Event::Began(plan) => self.begin(plan),
+            Event::Judged(result) => self.problem = self.add(result).map_err(unspooled).err(),
+            Event::Ended(plan, summary) => self.problem = self.end(plan, summary).err(),
+            _ => {}
+        }
     }
 
-    fn write(&mut self, plan: &Plan, summary: &Summary) -> Result<(), Diagnostic> {
-        let Some(json) = &mut self.json else { return Ok(()) };
-        if let Some(folder) = &self.to.folder {
-            let path = folder.join("report.json");
-            files::write_with(&path, |out| json.write(plan, summary, out))?;
-            self.written.push(path);
+    fn begin(&mut self, plan: &Plan) {
+        if let Some(Folder { path, comparison, .. }) = &mut self.folder {
+            *comparison = changes::against_folder(path, &Run::planned(plan), &mut self.warnings);
         }
-        match self.to.stdout.then(|| json.write(plan, summary, &mut io::stdout().lock())) {
+        self.plan = Some(plan.clone());
+    }
+
+    fn add(&mut self, result: &CaseResult) -> io::Result<()> {
+        let Some(plan) = &self.plan else { return Ok(()) };
+        self.json.as_mut().map(|json| json.add(result)).transpose()?;
+        let change = self.folder.as_mut().map(|folder| folder.add(result, plan)).transpose()?;
+        if let Some(github) = &mut self.github {
+            github.add(result, plan, change.flatten());
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, plan: &Plan, summary: &Summary) -> Result<(), Diagnostic> {
+        let comparison = self.folder.as_mut().and_then(|folder| folder.comparison.take());
+        let changes = comparison.and_then(|comparison| {
+            comparison.finish(summary.complete).map_err(|it| self.warnings.push(it)).ok()
+        });
+        if let Some(github) = &self.github {
+            self.notice += &github.annotations(summary);
+            self.warnings.extend(github.summarise(plan, summary, changes.as_ref()).err());
+        }
+        self.notice.extend(changes.as_ref().map(Changes::headline));
+        let Some(json) = &mut self.json else { return Ok(()) };
+        if let Some(folder) = self.folder.take() {
+            let wrote = |path: &Path| format!("wrote {}\n", safe(&path.to_string_lossy()));
+            let paths = folder.write(json, plan, summary, changes.as_ref())?;
+            self.notice.extend(paths.iter().map(|path| wrote(path)));
+        }
+        match self.stdout.then(|| json.write(plan, summary, &mut io::stdout().lock())) {
             Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => Err(unspooled(error)),
             _ => Ok(()),
         }
     }
 
-    /// The files that were written.
-    pub fn finish(self) -> Result<Vec<PathBuf>, Diagnostic> {
-        self.problem.map_or(Ok(self.written), Err)
+    /// Prints the annotations, what changed, and which files were written.
+    pub fn finish(self, console: Console) -> Result<(), Diagnostic> {
+        console.diagnostics(&self.warnings);
+        console.print(&self.notice);
+        self.problem.map_or(Ok(()), Err)
     }
 }

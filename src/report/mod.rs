@@ -1,16 +1,26 @@
 //! Events to the terminal and to files. One event type feeds every reporter.
 
+mod cause;
+pub mod changes;
 mod claims;
+mod csv;
 pub mod failure;
 mod files;
+mod github;
+mod html;
 mod inspect;
 mod json;
+mod junit;
+mod overall;
+mod spool;
 mod table;
 mod terminal;
 pub mod text;
 pub mod trace;
 
+pub use csv::StoredCsv;
 pub use files::{Destinations, Reports};
+pub use github::Job;
 pub use inspect::inspection;
 #[cfg(test)]
 pub use json::Report;

@@ -40,6 +40,8 @@ pub struct Header {
     pub complete: bool,
     pub faults: Vec<Fault>,
     #[serde(default)]
+    pub stale: Vec<IgnoredAny>,
+    #[serde(default)]
     pub errors: Vec<String>,
     pub total: usize,
     pub implementations: Vec<StoredIdentity>,

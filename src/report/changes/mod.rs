@@ -1,0 +1,12 @@
+//! What changed between an earlier run and this one.
+//!
+//! `record` is what is compared, `compare` takes this run a case at a time, and `baseline` picks
+//! the earlier run from a folder of reports.
+
+mod baseline;
+mod compare;
+mod record;
+
+pub use baseline::against_folder;
+pub use compare::{Change, Changes, Comparison};
+pub use record::{Record, Run, Standing, Visit};

@@ -1,0 +1,147 @@
+//! The HTML report: one file that holds its data as JSON, and the script that draws it.
+
+mod agreement;
+mod cases;
+mod detail;
+mod sides;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use self::agreement::Agreement;
+use self::cases::Cases;
+use super::changes::{Change, Changes, Run, Standing};
+use super::claims::Claims;
+use super::overall::{self, Trouble};
+use crate::model::{CaseResult, Digest, Identity, Plan, Summary, Tally};
+
+const PAGE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+/// Each comes after those that it imports.
+const MODULES: [&str; 6] = [
+    include_str!("dom.js"),
+    include_str!("data.js"),
+    include_str!("case.js"),
+    include_str!("list.js"),
+    include_str!("overview.js"),
+    include_str!("main.js"),
+];
+
+/// All that the page knows besides its cases.
+#[derive(Serialize)]
+struct Head<'a> {
+    #[serde(flatten)]
+    run: Run,
+    word: &'static str,
+    tally: Tally,
+    seconds: f64,
+    reused: usize,
+    corpus_digest: Digest,
+    command: &'a str,
+    failures: Vec<Trouble<'a>>,
+    changes: Option<&'a Changes>,
+    identities: Vec<About>,
+    agreement: &'a Agreement,
+    coverage: &'a Claims,
+    skipped_files: &'a [(String, usize)],
+    causes: &'a [String],
+}
+
+/// Its facts are text, since a browser would round the numbers in `meta`.
+#[derive(Serialize)]
+struct About {
+    facts: BTreeMap<&'static str, String>,
+    oracle: bool,
+    seconds: f64,
+}
+
+pub struct HtmlReport {
+    cases: Cases,
+    agreement: Agreement,
+    claims: Claims,
+}
+
+/// Writes JSON in which no `<` can end the script element around it.
+fn embed(json: &[u8], out: &mut impl Write) -> io::Result<()> {
+    let mut written = 0;
+    for at in memchr::memchr_iter(b'<', json) {
+        out.write_all(&json[written..at])?;
+        out.write_all(br"\u003c")?;
+        written = at + 1;
+    }
+    out.write_all(&json[written..])
+}
+
+/// The modules as one, which a browser runs without fetching anything.
+fn script() -> String {
+    let without_imports = |module: &'static str| module.rsplit(".js\";\n").next().unwrap_or(module);
+    MODULES.map(without_imports).concat()
+}
+
+impl HtmlReport {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self {
+            cases: Cases::new()?,
+            agreement: Agreement::default(),
+            claims: Claims::default(),
+        })
+    }
+
+    pub fn add(
+        &mut self,
+        result: &CaseResult,
+        plan: &Plan,
+        standing: &Standing,
+        change: Option<Change>,
+    ) -> io::Result<()> {
+        self.claims.add(result);
+        self.agreement.add(result, plan, standing);
+        self.cases.add(result, plan, standing, change)
+    }
+
+    pub fn write(
+        mut self,
+        plan: &Plan,
+        summary: &Summary,
+        changes: Option<&Changes>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let about = |(index, identity): (usize, &Identity)| About {
+            facts: overall::facts(identity).collect(),
+            oracle: identity.oracle,
+            seconds: summary.busy.get(index).map_or(0.0, |time| time.as_secs_f64()),
+        };
+        let head = serde_json::to_vec(&Head {
+            run: Run::ended(plan, summary),
+            word: overall::word(summary),
+            tally: summary.tally,
+            seconds: summary.elapsed.as_secs_f64(),
+            reused: summary.reused,
+            corpus_digest: summary.corpus_digest,
+            command: &plan.command,
+            failures: overall::troubles(summary),
+            changes,
+            identities: plan.implementations.iter().enumerate().map(about).collect(),
+            agreement: &self.agreement,
+            coverage: &self.claims,
+            skipped_files: &summary.skipped_files,
+            causes: self.cases.causes(),
+        })?;
+        // The page is cut at its slots before anything fills them, so no user's text is taken for one.
+        for piece in PAGE.split('@') {
+            match piece {
+                "STYLE" => out.write_all(STYLE.as_bytes())?,
+                "SCRIPT" => out.write_all(script().as_bytes())?,
+                "OUTCOME" => {
+                    write!(out, "{}. {}.", overall::word(summary), overall::counts(summary.tally))?
+                }
+                "HEAD" => embed(&head, out)?,
+                "CASES" => self.cases.write(out)?,
+                markup => out.write_all(markup.as_bytes())?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,282 @@
+// The panels that sum the run up.
+
+import { badge } from "./case.js";
+import { STATUSES, address, cases, run, statusNamed } from "./data.js";
+import {
+  count,
+  duration,
+  element,
+  number,
+  paged,
+  panel,
+  preformatted,
+  table,
+  visible,
+} from "./dom.js";
+
+const KINDS = ["passed", "failed", "known", "skipped"];
+
+export function heading() {
+  const { filter, tags, implementations } = run.selection;
+  const facts = [
+    run.commit && `commit ${run.commit.slice(0, 10)}`,
+    `${run.started.slice(0, 16).replace("T", " ")} UTC`,
+    `${count(run.tally.total, "case")} on ${count(run.implementations.length, "implementation")} in ${duration(run.seconds)}`,
+    run.shard && `shard ${run.shard.index}/${run.shard.count}`,
+    filter && `filter ${filter.join(", ")}`,
+    tags && `tags ${tags.join(", ")}`,
+    implementations && `only ${implementations.join(", ")}`,
+    run.reused && count(run.reused, "reused answer"),
+  ];
+  const tally = (status) =>
+    element(
+      `a.tally.${run.tally[status] ? status : "skipped"}`,
+      { href: address({ status }) },
+      element("b", number(run.tally[status])),
+      ` ${statusNamed(status).sign} ${status}`,
+    );
+  const verdict = badge(
+    run.word === "Passed" ? STATUSES.p : STATUSES.f,
+    run.word,
+  );
+  return element(
+    "header",
+    element(
+      "div",
+      element("h1", verdict, " Suite ", visible(run.suite)),
+      element("p.quiet", visible(facts.filter(Boolean).join(" · "))),
+    ),
+    element("nav", { "aria-label": "cases by status" }, KINDS.map(tally)),
+  );
+}
+
+export function troublesPanel() {
+  const view = ({ title, text }) =>
+    element("div", element("h3", "✕ ", title), preformatted(text));
+  const list = paged(element("div"), run.failures, 5, view);
+  return (
+    run.failures.length > 0 && panel("troubles", "Failures of the run", list)
+  );
+}
+
+function changeCard({ change, title, count: total, cases: listed }) {
+  const link = (filters, ...text) =>
+    element(
+      change === "removed" || !total ? "span" : "a",
+      { href: address(filters) },
+      text,
+    );
+  const item = ({ id, note, regression }) =>
+    element(
+      "li",
+      link({ case: id }, element("code", visible(id))),
+      element(
+        regression ? "small.failed" : "small.quiet",
+        note.replaceAll("->", "→"),
+      ),
+    );
+  const tone = listed[0]?.regression
+    ? "failed"
+    : change === "fixed" && total
+      ? "passed"
+      : "skipped";
+  return element(
+    `div.card.${tone}`,
+    element("h3", link({ change }, element("b", number(total)), ` ${title}`)),
+    paged(element("ul"), listed, 3, item),
+  );
+}
+
+export function changesPanel() {
+  if (!run.changes) {
+    const none =
+      "This folder holds no earlier report of the suite to compare with.";
+    return panel("changes", "What changed", element("p.quiet", none));
+  }
+  const { since, caveats, sections } = run.changes;
+  const shown = sections.filter((section, index) => index < 4 || section.count);
+  return panel(
+    "changes",
+    ["What changed ", element("span.quiet", "since ", visible(since))],
+    caveats.map((caveat) => element("p.caveat", visible(caveat))),
+    element("div.cards", shown.map(changeCard)),
+  );
+}
+
+/** For each group, how many cases of each kind it has on each implementation. */
+function tallyGroups() {
+  const groups = new Map();
+  const zeros = () => ({ passed: 0, failed: 0, known: 0, skipped: 0 });
+  for (const one of cases) {
+    const { group } = one.place;
+    if (!groups.has(group))
+      groups.set(group, {
+        group,
+        all: zeros(),
+        on: run.implementations.map(zeros),
+      });
+    const row = groups.get(group);
+    row.all[one.status.name]++;
+    row.on.forEach(
+      (tally, index) => one.on(index) && tally[one.on(index).earns]++,
+    );
+  }
+  const worstFirst = (a, b) =>
+    b.all.failed - a.all.failed || b.all.known - a.all.known;
+  return [...groups.values()].sort(worstFirst);
+}
+
+function matrixCell(tally, filters) {
+  const kinds = KINDS.filter((kind) => tally[kind]);
+  if (!kinds.length) return element("td.quiet", "–");
+  const part = (kind) =>
+    element(
+      `span.${kind}`,
+      `${statusNamed(kind).sign}${number(tally[kind])}`,
+      " ",
+    );
+  const words = kinds.map((kind) => `${tally[kind]} ${kind}`).join(", ");
+  const tone = ["failed", "known"].find((kind) => tally[kind]) ?? "plain";
+  const href = address(
+    tally.failed ? { ...filters, status: "failed" } : filters,
+  );
+  return element(
+    `td.${tone}`,
+    element("a", { href, title: words, "aria-label": words }, kinds.map(part)),
+  );
+}
+
+export function matrixPanel() {
+  const row = ({ group, on }) =>
+    element(
+      "tr",
+      element(
+        "th",
+        { scope: "row" },
+        element("a", { href: address({ group }) }, visible(group)),
+      ),
+      on.map((tally, index) =>
+        matrixCell(tally, { group, impl: run.implementations[index] }),
+      ),
+    );
+  const [rows, more] = paged(element("tbody"), tallyGroups(), 12, row);
+  const legend = KINDS.map((kind) => `${statusNamed(kind).sign} ${kind}`).join(
+    "\u2003",
+  );
+  const title = ["Groups by implementation ", element("span.quiet", legend)];
+  return panel(
+    "matrix",
+    title,
+    table(["group", ...run.implementations], rows),
+    more,
+  );
+}
+
+export function causesPanel() {
+  const counts = new Map();
+  for (const one of cases) {
+    if (one.status.name === "failed" && one.cause)
+      counts.set(one.more.cause, (counts.get(one.more.cause) ?? 0) + 1);
+  }
+  const item = ([cause, total]) =>
+    element(
+      "li",
+      badge(STATUSES.f, number(total)),
+      element(
+        "a",
+        { href: address({ cause, status: "failed" }) },
+        run.causes[cause],
+      ),
+    );
+  const list = paged(
+    element("ul"),
+    [...counts].sort((a, b) => b[1] - a[1]),
+    5,
+    item,
+  );
+  return counts.size > 0 && panel("causes", "Failures by cause", list);
+}
+
+export function agreementPanel() {
+  const ids = run.implementations;
+  const worst = Math.max(1, ...run.agreement.flat().map((pair) => pair.differ));
+  const cell = ({ compared, differ }) => {
+    const title = `they differ on ${number(differ)} of the ${count(compared, "case")} that both answered`;
+    const style = `--heat: ${differ && 10 + (50 * differ) / worst}%`;
+    return element(
+      "td",
+      { title, style },
+      compared ? (differ ? number(differ) : "=") : "–",
+    );
+  };
+  const row = (pairs, index) =>
+    element("tr", element("th", { scope: "row" }, ids[index]), pairs.map(cell));
+  const title = [
+    "Who agrees ",
+    element("span.quiet", "cases on which two differ"),
+  ];
+  const rows = element("tbody", run.agreement.map(row).slice(1));
+  return (
+    run.agreement.length > 1 &&
+    panel("agreement", title, table(["", ...ids.slice(0, -1)], rows))
+  );
+}
+
+export function implementationsPanel() {
+  const keys = ["name", "version", "language", "tier", "meta"];
+  const row = ({ facts, oracle, seconds }, index) =>
+    element(
+      "tr",
+      element(
+        "th",
+        { scope: "row" },
+        run.implementations[index],
+        oracle && element("span.tag", "oracle"),
+      ),
+      keys.map((key) => element("td", visible(facts[key] ?? "–"))),
+      element("td", duration(seconds)),
+    );
+  const unopened = ([reason, files]) =>
+    element("p.quiet", `${count(files, "file")} skipped: `, visible(reason));
+  return panel(
+    "implementations",
+    "Implementations",
+    table(
+      ["id", ...keys, "time answering"],
+      element("tbody", run.identities.map(row)),
+    ),
+    run.skipped_files.map(unopened),
+    element("p.quiet", `Corpus ${run.corpus_digest}`),
+  );
+}
+
+export function coveragePanel() {
+  const row = ([what, { declared, observed, observed_by: by }]) => {
+    const seen = new Set(observed);
+    const share = (some = []) =>
+      element("td", `${number(some.length)} of ${number(declared.length)}`);
+    return element(
+      "tr",
+      element("th", { scope: "row" }, what.replaceAll("_", " ")),
+      share(observed),
+      run.implementations.map((id) =>
+        share(Object.hasOwn(by, id) ? by[id] : []),
+      ),
+      element(
+        "td",
+        visible(declared.filter((claim) => !seen.has(claim)).join(", ") || "–"),
+      ),
+    );
+  };
+  const rows = Object.entries(run.coverage).map(row);
+  const headings = [
+    "declared",
+    "observed",
+    ...run.implementations,
+    "not observed",
+  ];
+  return (
+    rows.length > 0 &&
+    panel("coverage", "Coverage", table(headings, element("tbody", rows)))
+  );
+}

@@ -1,0 +1,115 @@
+//! The JUnit report: a `testcase` for each case, and one for each failure of the run itself.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::cause;
+use super::failure::failure;
+use super::overall::{facts, troubles};
+use super::spool::{self, Spool};
+use super::text::Paint;
+use crate::model::{CaseResult, CaseStatus, Plan, Summary, Tally};
+
+/// Text for an attribute or an element. XML cannot hold most control characters even as
+/// references, so they become visible escapes.
+struct Xml<'a>(&'a str);
+
+impl fmt::Display for Xml<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut written = 0;
+        let special = |it: char| {
+            it.is_control() || matches!(it, '<' | '>' | '&' | '"' | '\u{fffe}' | '\u{ffff}')
+        };
+        for (at, found) in self.0.match_indices(special) {
+            f.write_str(&self.0[written..at])?;
+            written = at + found.len();
+            match found {
+                "<" | ">" | "&" | "\"" => f.write_str(&quick_xml::escape::escape(found))?,
+                "\n" => f.write_str("&#10;")?,
+                _ => write!(f, "{}", found.escape_default())?,
+            }
+        }
+        f.write_str(&self.0[written..])
+    }
+}
+
+pub struct JunitReport {
+    spool: Spool,
+}
+
+fn write_failure(out: &mut impl Write, message: &str, text: &str) -> io::Result<()> {
+    write!(out, r#"<failure message="{}">"#, Xml(message))?;
+    text.lines().try_for_each(|line| writeln!(out, "{}", Xml(line)))?;
+    write!(out, "</failure>")
+}
+
+impl JunitReport {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { spool: spool::new()? })
+    }
+
+    pub fn add(&mut self, result: &CaseResult, plan: &Plan) -> io::Result<()> {
+        let (case, out) = (&result.case, &mut self.spool);
+        let time: Duration = result.answers.iter().map(|answer| answer.time).sum();
+        write!(
+            out,
+            r#"    <testcase classname="{}" name="{}" file="{}" line="{}" time="{}.{:06}">"#,
+            Xml(case.group()),
+            Xml(case.name()),
+            Xml(&case.origin.file.shown),
+            case.origin.line,
+            time.as_secs(),
+            time.subsec_micros()
+        )?;
+        match result.verdict.status {
+            CaseStatus::Passed => {}
+            CaseStatus::Failed => {
+                write_failure(out, &cause::line(result), &failure(result, plan, Paint(false)))?
+            }
+            // JUnit has no word for a known divergence, and it is not a pass.
+            CaseStatus::Known | CaseStatus::Skipped => {
+                write!(out, r#"<skipped message="{}"/>"#, Xml(&cause::line(result)))?
+            }
+        }
+        out.write_all(b"</testcase>\n")
+    }
+
+    pub fn write(mut self, plan: &Plan, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
+        let (Tally { total, failed, skipped, known, .. }, troubles) =
+            (summary.tally, troubles(summary));
+        let counts = format!(
+            r#"name="{}" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3}""#,
+            Xml(&plan.suite),
+            total + troubles.len(),
+            failed + troubles.len(),
+            skipped + known,
+            summary.elapsed.as_secs_f64()
+        );
+        let started = humantime::format_rfc3339_seconds(plan.started);
+        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(out, "<testsuites {counts}>\n  <testsuite {counts} timestamp=\"{started}\">")?;
+        write_properties(plan, out)?;
+        for (number, trouble) in (1..).zip(&troubles) {
+            let name = format!("{number}. {}", trouble.title);
+            write!(out, r#"    <testcase classname="(run)" name="{}" time="0">"#, Xml(&name))?;
+            write_failure(out, trouble.text.lines().next().unwrap_or_default(), &trouble.text)?;
+            writeln!(out, "</testcase>")?;
+        }
+        spool::copy(&mut self.spool, out)?;
+        writeln!(out, "  </testsuite>\n</testsuites>")
+    }
+}
+
+fn write_properties(plan: &Plan, out: &mut impl Write) -> io::Result<()> {
+    let run = [("commit", plan.commit.clone()), ("shard", plan.shard.map(|it| it.to_string()))];
+    let run = run.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+    let implementations = plan.implementations.iter().flat_map(|identity| {
+        facts(identity).map(|(key, value)| (format!("{}.{key}", identity.id), value))
+    });
+    writeln!(out, "    <properties>")?;
+    for (name, value) in run.chain(implementations) {
+        writeln!(out, r#"      <property name="{}" value="{}"/>"#, Xml(&name), Xml(&value))?;
+    }
+    writeln!(out, "    </properties>")
+}

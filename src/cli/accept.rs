@@ -1,12 +1,143 @@
 //! `--accept`.
 
+use std::fmt::Write;
+
 use super::args::RunArgs;
 use super::dispatch::App;
-use super::exit::Ending;
+use super::exit::{Ending, Exit};
+use super::run::announce;
 use crate::config::Config;
-use crate::model::Diagnostic;
-use crate::run::Options;
+use crate::model::{Case, Diagnostic, Event, Problems, Summary};
+use crate::report::Reports;
+use crate::report::failure::findings;
+use crate::report::text::{count, expectation, safe};
+use crate::run::{Acceptance, Acceptor, Change, Engine, Options, Policy, Source, run_suite};
+use crate::store::Known;
 
-pub fn run(_app: &App, _args: &RunArgs, _config: &Config, _options: &Options) -> Ending {
-    Err(Diagnostic::error("not built yet").into())
+const VALUE_BYTES: usize = 160;
+
+pub fn run(app: &App, args: &RunArgs, config: &Config, options: &Options) -> Ending {
+    if let Some(suite) = options.request.suite.variant() {
+        let cause = format!("suite `{suite}` changes its cases, so it has nothing to accept");
+        return Err(Diagnostic::error(cause).hint("use a suite that runs them as written").into());
+    }
+    let mut acceptor = Acceptor::new(args.force);
+    let mut details = Details::new();
+    let summary = gather(app, args, config, options, &mut acceptor, &mut details)?;
+    trust(summary.errors, summary.complete)?;
+    judge_sharers(app, config, options, &mut acceptor)?;
+
+    let unchanged = acceptor.unchanged;
+    let (acceptances, mut errors) = acceptor.write();
+    for acceptance in &acceptances {
+        app.console.print(&describe(app, config, acceptance));
+        app.console.print(details.get(&acceptance.case.index).map_or("", String::as_str));
+    }
+    for fault in &summary.faults {
+        let label = app.console.paint.bad("FAULT");
+        app.console.print(&format!("{label} {}: {}\n", fault.implementation, safe(&fault.message)));
+    }
+    let kept = acceptances.iter().filter(|acceptance| acceptance.outcome.is_err()).count();
+    let accepted = count(acceptances.len() - kept, "case");
+    app.console.print(&format!("{accepted} accepted, {kept} left alone, {unchanged} unchanged\n"));
+    if acceptances.is_empty() && unchanged == 0 {
+        errors.push(Diagnostic::error("no case was answered, so there was nothing to accept"));
+    }
+    match errors.is_empty() {
+        true => Ok(Exit::failed_if(kept > 0 || !summary.faults.is_empty())),
+        false => Err(Problems(errors)),
+    }
+}
+
+/// The findings of the cases that are left alone, by index.
+type Details = std::collections::HashMap<usize, String>;
+
+/// Runs the suite. The terminal is not told of failures, since most are about to be accepted.
+fn gather(
+    app: &App,
+    args: &RunArgs,
+    config: &Config,
+    options: &Options,
+    acceptor: &mut Acceptor,
+    details: &mut Details,
+) -> Result<Summary, Problems> {
+    let destinations = args.reports.destinations(app, config);
+    let mut options = Options { fail_fast: false, ..options.clone() };
+    options.request.digest = destinations.any();
+    let (mut reports, mut warnings) = (Reports::new(destinations)?, Vec::new());
+    let summary = run_suite(config, &options, Source::Live(None), &mut |event| {
+        reports.event(event);
+        match event {
+            Event::Judged(result) if acceptor.note(result, false).is_some() => {
+                details.insert(result.case.index, findings(result, app.console.paint));
+            }
+            Event::Diagnostic(warning) => warnings.push(warning.clone()),
+            event => app.aside(event),
+        }
+    })?;
+    app.console.diagnostics(&warnings);
+    announce(app, reports)?;
+    Ok(summary)
+}
+
+/// Nothing is written unless every implementation had its say on every case.
+fn trust(mut errors: Vec<Diagnostic>, complete: bool) -> Result<(), Problems> {
+    if errors.is_empty() && complete {
+        return Ok(());
+    }
+    errors.push(Diagnostic::error("nothing was accepted, since the run is incomplete"));
+    Err(Problems(errors))
+}
+
+fn judge_sharers(
+    app: &App,
+    config: &Config,
+    options: &Options,
+    acceptor: &mut Acceptor,
+) -> Result<(), Problems> {
+    let suite = &options.request.suite;
+    let cases = acceptor.sharers(config, suite)?;
+    if cases.is_empty() {
+        return Ok(());
+    }
+    let sharing = count(cases.len(), "more input");
+    app.console.print(&format!("running {sharing} of the same goldens\n"));
+    let policy = Policy { known: Known::load(&config.file)?.by_case(None), ..Policy::default() };
+    let mut pool = app.pool(config, suite)?;
+    let complete = Engine::new(&mut pool, &policy).run(cases, &mut |_| {}, |result, _| {
+        acceptor.note(&result, true);
+    });
+    pool.shut_down(&mut |event| app.aside(event));
+    trust(std::mem::take(&mut pool.errors), complete)
+}
+
+fn describe(app: &App, config: &Config, acceptance: &Acceptance) -> String {
+    let (paint, case) = (app.console.paint, &acceptance.case);
+    let (id, place) = (safe(&case.id), paint.faint(&safe(&case.origin.to_string())));
+    match &acceptance.outcome {
+        Ok(changes) => {
+            let lines: String = changes.iter().map(|change| lines(config, case, change)).collect();
+            format!("{} {id}  {place}\n{lines}", paint.good("ACCEPTED"))
+        }
+        Err(refusal) => {
+            format!("{} {id}  {place}\n  {}\n", paint.bad("LEFT ALONE"), safe(&refusal.to_string()))
+        }
+    }
+}
+
+fn lines(config: &Config, case: &Case, change: &Change) -> String {
+    let (step, mut out) = (&case.steps[change.step], String::new());
+    if !step.name.is_empty() {
+        let _ = writeln!(out, "  step {}", safe(&step.name));
+    }
+    if let Some(old) = &step.expected {
+        let _ = writeln!(out, "  - {}", expectation(old, VALUE_BYTES));
+    }
+    let new = expectation(&change.expected, VALUE_BYTES);
+    let _ = writeln!(out, "  + {new}  (from {})", change.recorded_by);
+    for golden in &change.goldens {
+        let path = golden.path.strip_prefix(&config.root).unwrap_or(&golden.path);
+        let _ = writeln!(out, "  wrote {}", safe(&path.to_string_lossy()));
+    }
+    out
 }

@@ -14,12 +14,14 @@ mod loader;
 mod normalise;
 mod object;
 mod plutus;
+mod rewrite;
 mod runar;
 mod steps;
 mod stream;
 mod vectors;
 
 pub use load::{Loaded, Request, collect, find, load};
+pub use rewrite::{Edit, rewrite};
 pub use stream::Stream;
 #[cfg(test)]
 pub use {

@@ -3,17 +3,23 @@
 //! A [`Pool`] is the running implementations, an [`Engine`] puts any cases to them, and
 //! [`run_suite`] does all that a suite needs from its files to its summary.
 
+mod accept;
+mod cached;
 mod engine;
 mod flight;
 mod memory;
+mod merge;
 mod pool;
 mod recheck;
 mod record;
 mod suite;
 mod tracker;
 
+pub use accept::{Acceptance, Acceptor, Change};
+pub use cached::{Cached, Level, Rerun};
 pub use engine::{Engine, Policy};
 pub use memory::Memory;
+pub use merge::{Merge, Replay};
 pub use pool::Pool;
 pub use record::Recorder;
 pub use suite::{Options, Source, plan, run_suite, shuffle};

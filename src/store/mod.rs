@@ -1,9 +1,12 @@
 //! What earlier runs left: known divergences, timings, the cache, and reports read back.
 
+pub mod answers;
+mod cache;
 mod known;
 mod report;
 mod timings;
 
+pub use cache::{Cache, Entry};
 pub use known::Known;
 #[cfg(test)]
 pub use known::KnownFile;

@@ -1,0 +1,138 @@
+//! Collects what a run's cases should expect, and writes it once the run is over.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::goldens::{Poll, goldens_of};
+use super::proposal::{Change, Refusal, propose};
+use crate::config::{Config, Suite};
+use crate::corpus::{self, Edit, Request};
+use crate::files;
+use crate::model::{Case, CaseResult, Diagnostic, MatchMode, Problems, Slot};
+
+/// A case that is changed, or left alone although it does not pass.
+pub struct Acceptance {
+    pub case: Arc<Case>,
+    pub outcome: Result<Vec<Change>, Refusal>,
+    /// Whether it was run only because it shares a golden with a selected case.
+    pub sharer: bool,
+}
+
+#[derive(Default)]
+pub struct Acceptor {
+    force: bool,
+    acceptances: Vec<Acceptance>,
+    poll: Poll,
+    /// How many cases have an answer, and need no change.
+    pub unchanged: usize,
+}
+
+impl Acceptor {
+    pub fn new(force: bool) -> Self {
+        Self { force, ..Self::default() }
+    }
+
+    /// Takes a judged case, and says why it is left alone if that is already plain.
+    pub fn note(&mut self, result: &CaseResult, sharer: bool) -> Option<Refusal> {
+        let case = result.case.clone();
+        let outcome = propose(result, self.force);
+        let answered = result.answers.iter().any(|answer| answer.outcome.is_opinion());
+        self.poll.enter(&case, answered || outcome.is_err());
+        if outcome.as_ref().is_ok_and(Vec::is_empty) {
+            self.unchanged += usize::from(answered && !sharer);
+            return None;
+        }
+        let outcome = outcome.and_then(|changes| self.poll.wish(&case, &changes).map(|()| changes));
+        let refusal = outcome.as_ref().err().cloned();
+        self.acceptances.push(Acceptance { case, outcome, sharer });
+        refusal
+    }
+
+    /// Reads the corpora again, for the cases that the run left out and that use a golden which is
+    /// to be written. They must be judged too. Fails if a case with such a golden has changed.
+    pub fn sharers(&self, config: &Config, suite: &Suite) -> Result<Vec<Case>, Problems> {
+        let wished = self.acceptances.iter().flat_map(|one| self.poll.files(&one.case));
+        let paths: HashSet<&PathBuf> = wished.map(|(path, _)| path).collect();
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let suite = Suite { paths: None, allow_tests: None, ignore_tests: None, ..suite.clone() };
+        let mut cases =
+            corpus::collect(config, &Request { suite, ..Request::default() }, |case| {
+                goldens_of(case).any(|golden| paths.contains(&golden.path))
+            })?;
+        let seen = |case: &Case| self.poll.seen.get(&case.id);
+        if let Some(case) =
+            cases.iter().find(|case| seen(case).is_some_and(|old| *old != case.digest()))
+        {
+            let cause = "it or its goldens changed during the run, so nothing was accepted";
+            return Err(Diagnostic::error(cause).in_file(&case.origin.file.shown).into());
+        }
+        cases.retain(|case| seen(case).is_none() && case.skip.is_none());
+        Ok(cases)
+    }
+
+    /// Writes all that is agreed. A file that cannot be written leaves its cases alone, and is
+    /// among the errors.
+    pub fn write(mut self) -> (Vec<Acceptance>, Vec<Diagnostic>) {
+        while self.withdraw_the_opposed() {}
+        let mut errors = self.write_vectors();
+        errors.extend(self.write_goldens());
+        for one in &mut self.acceptances {
+            let paths = self.poll.files(&one.case).map(|(path, _)| path);
+            let error = paths.chain([&one.case.origin.file.path]).find_map(|path| errors.get(path));
+            if let (Ok(_), Some(error)) = (&one.outcome, error) {
+                one.outcome = Err(Refusal::Unwritable(error.to_string()));
+            }
+        }
+        self.acceptances.retain(|one| !one.sharer || one.outcome.is_ok());
+        (self.acceptances, errors.into_values().collect())
+    }
+
+    /// A case is changed in all its goldens or in none, so one withdrawal can lead to more.
+    fn withdraw_the_opposed(&mut self) -> bool {
+        let objector = |one: &Acceptance| self.poll.objector(&one.case).map(String::from);
+        let objectors = Vec::from_iter(self.acceptances.iter().map(objector));
+        let mut any = false;
+        for (one, objector) in self.acceptances.iter_mut().zip(objectors) {
+            let Some(objector) = objector else { continue };
+            self.poll.withdraw(&one.case);
+            one.outcome = Err(Refusal::Shared(objector));
+            any = true;
+        }
+        any
+    }
+
+    fn write_vectors(&self) -> BTreeMap<PathBuf, Diagnostic> {
+        let mut by_file: BTreeMap<&Path, (&Case, Vec<Edit>)> = BTreeMap::new();
+        for Acceptance { case, outcome, .. } in &self.acceptances {
+            for change in outcome.iter().flatten() {
+                let Slot::Object { span, .. } = &case.steps[change.step].slot else { continue };
+                let (_, edits) =
+                    by_file.entry(&case.origin.file.path).or_insert((case, Vec::new()));
+                edits.push(Edit {
+                    span: span.clone(),
+                    expected: change.expected.clone(),
+                    recorded_by: change.recorded_by.clone(),
+                    verbatim: case.rules.mode == MatchMode::Bytes,
+                });
+            }
+        }
+        let failures = by_file.into_iter().filter_map(|(path, (case, edits))| {
+            // A vector's input is a part of its file's text, as that was read.
+            let text = case.steps[0].input.source();
+            Some((path.to_owned(), corpus::rewrite(&case.origin.file, text, edits).err()?))
+        });
+        failures.collect()
+    }
+
+    fn write_goldens(&self) -> BTreeMap<PathBuf, Diagnostic> {
+        let mut done = HashSet::new();
+        let wished = self.acceptances.iter().flat_map(|one| self.poll.files(&one.case));
+        wished
+            .filter(|(path, _)| done.insert(*path))
+            .filter_map(|(path, content)| Some((path.clone(), files::write(path, content).err()?)))
+            .collect()
+    }
+}

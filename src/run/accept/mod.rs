@@ -1,0 +1,11 @@
+//! `--accept`: turns agreed answers into expected values.
+//!
+//! `proposal` finds what a case should expect, `goldens` settles files that cases share, and the
+//! `acceptor` collects both over a run and writes them.
+
+mod acceptor;
+mod goldens;
+mod proposal;
+
+pub use acceptor::{Acceptance, Acceptor};
+pub use proposal::{Change, Refusal};

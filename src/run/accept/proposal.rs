@@ -1,0 +1,219 @@
+//! What a case should expect, given its answers. The judge tries every value before it is proposed.
+
+use crate::json::{Json, Pointer, Value};
+use crate::judge::{Standard, judge};
+use crate::model::{
+    Answer, Case, CaseResult, Evidence, Exemption, Expectation, FindingKind, Golden, MatchMode,
+    Outcome, Slot, Status, Step, Verdict,
+};
+
+/// A step's new expected value.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub step: usize,
+    pub expected: Expectation,
+    /// The ids of the implementations that gave it.
+    pub recorded_by: String,
+    /// The step's goldens that are stale or missing.
+    pub goldens: Vec<Golden>,
+}
+
+/// Why a case is left alone.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0} crashed or timed out")]
+    Crashed(String),
+    #[error("the implementations disagree; --impl chooses whose answer to record")]
+    Disagreement,
+    #[error("no implementation supports it")]
+    Unanswered,
+    #[error("a later step cannot be sent")]
+    Unfinished,
+    #[error("as an expected value, the answer would verify nothing")]
+    Hollow,
+    #[error("its corpus has no place to record a value")]
+    ReadOnly,
+    #[error("--accept did not record its expected value; --force overwrites it")]
+    Unrecorded,
+    #[error("its corpus counts goldens as absolute evidence; --force writes them all the same")]
+    Absolute,
+    #[error("it shares a golden with {0}, which does not agree on the new value")]
+    Shared(String),
+    #[error("{0}")]
+    Unwritable(String),
+}
+
+/// The changes after which the case passes; none if it needs none.
+pub fn propose(result: &CaseResult, force: bool) -> Result<Vec<Change>, Refusal> {
+    let case = &*result.case;
+    let judged = if case.cross { case.steps.len() - 1 } else { 0 }..case.steps.len();
+    let due = Vec::from_iter(judged.filter(|step| is_due(result, *step)));
+    // A known crash excuses a case as it is, and lends no support to a new value.
+    let crashed = result.marked().find(|(answer, mark)| {
+        matches!(answer.outcome, Outcome::Crash(_) | Outcome::Timeout(_))
+            && (mark.status.fails() || !due.is_empty())
+    });
+    if let Some((answer, _)) = crashed {
+        return Err(Refusal::Crashed(answer.label()));
+    }
+    if due.is_empty() {
+        let failed = || result.marked().filter(|(_, mark)| mark.status.fails());
+        let answered = result.answers.iter().any(|answer| answer.outcome.is_opinion());
+        return match failed().any(|(answer, _)| answer.outcome.is_opinion()) {
+            true => Err(objection(&result.verdict).unwrap_or(Refusal::Disagreement)),
+            false if failed().next().is_some() && !answered => Err(Refusal::Unanswered),
+            false => Ok(Vec::new()),
+        };
+    }
+    let mut trial = case.clone();
+    let changes = due.into_iter().map(|step| agree(&mut trial, result, step));
+    let changes = changes.collect::<Result<Vec<_>, _>>()?;
+    let verdict = judge(&trial, &result.answers, &Standard::default());
+    objection(&verdict).map_or(Ok(()), Err)?;
+    if !verdict.marks.iter().any(|mark| mark.status == Status::Passed) {
+        return Err(Refusal::Hollow);
+    }
+    changes.iter().try_for_each(|change| may_write(&case.steps[change.step], force))?;
+    Ok(changes)
+}
+
+fn opinions(result: &CaseResult, step: usize) -> impl Iterator<Item = &Answer> {
+    result.answers.iter().filter(move |answer| answer.step == step && answer.outcome.is_opinion())
+}
+
+fn is_due(result: &CaseResult, step: usize) -> bool {
+    let lacks_a_value = result.case.steps[step].expected.is_none();
+    (lacks_a_value && opinions(result, step).next().is_some())
+        || stale_fields(result, step).next().is_some()
+        || !due_goldens(result, step).is_empty()
+}
+
+/// The fields of a step's expected value that fail an answer; `None` for all that is in no field.
+fn stale_fields(result: &CaseResult, step: usize) -> impl Iterator<Item = Option<&Pointer>> {
+    let marks = &result.verdict.marks;
+    // A best-effort value that one implementation gives is not stale for another's miss.
+    let nobody_passed = marks.iter().all(|mark| mark.status != Status::Passed);
+    let is_wrong = move |answer: &usize| match marks[*answer].status {
+        Status::Warned => nobody_passed,
+        status => status == Status::Failed,
+    };
+    let stale = result.verdict.findings.iter().filter(move |finding| {
+        let mut blamed = finding.groups.iter().filter(|group| group.blamed);
+        (finding.kind, finding.step) == (FindingKind::Expected, step)
+            && blamed.any(|group| group.answers.iter().any(is_wrong))
+    });
+    stale.map(|finding| finding.field.as_ref())
+}
+
+fn due_goldens(result: &CaseResult, step: usize) -> Vec<Golden> {
+    let Step { slot: Slot::Goldens(goldens), expected, .. } = &result.case.steps[step] else {
+        return Vec::new();
+    };
+    let is_due = |golden: &&Golden| {
+        let field = &golden.field;
+        let is_missing = match expected {
+            Some(Expectation::Output(output)) => output.node().at(field).is_none(),
+            other => other.is_none(),
+        };
+        let offers = |answer: &Answer| {
+            let exempt =
+                |exemption: &Exemption| exemption.covers(&answer.implementation, Some(field));
+            !result.case.exemptions.iter().any(exempt)
+                && !matches!(&answer.outcome, Outcome::Output(output) if output.node().at(field).is_none())
+        };
+        (is_missing && opinions(result, step).any(offers))
+            || stale_fields(result, step).any(|stale| {
+                stale.is_none_or(|stale| stale.segments().starts_with(field.segments()))
+            })
+    };
+    goldens.iter().filter(is_due).cloned().collect()
+}
+
+/// Finds a value that every answer to the step matches, and puts it into `trial`.
+fn agree(trial: &mut Case, result: &CaseResult, step: usize) -> Result<Change, Refusal> {
+    trial.steps[step].evidence = Evidence::Horizontal;
+    let holds = |candidate: &Expectation| {
+        trial.steps[step].expected = Some(candidate.clone());
+        let findings = judge(trial, &result.answers, &Standard::default()).findings;
+        !findings.iter().any(|finding| finding.step == step && is_dispute(finding.kind))
+    };
+    let expected = candidates(result, step).into_iter().find(holds).ok_or(Refusal::Disagreement)?;
+    let mut ids = Vec::from_iter(opinions(result, step).map(|one| one.implementation.as_str()));
+    ids.dedup();
+    Ok(Change { step, expected, recorded_by: ids.join(", "), goldens: due_goldens(result, step) })
+}
+
+/// Each output, since `ignore`, a tolerance or a skipped field may let one fit where another does
+/// not; then what the outputs share; then what the rejections share.
+fn candidates(result: &CaseResult, step: usize) -> Vec<Expectation> {
+    let (mut outputs, mut rejections) = (Vec::new(), Vec::new());
+    for answer in opinions(result, step) {
+        match &answer.outcome {
+            Outcome::Output(output) => outputs.push(output.clone()),
+            Outcome::Rejection(rejection) => rejections.push(rejection),
+            _ => {}
+        }
+    }
+    if result.case.rules.mode == MatchMode::Subset {
+        let values = outputs.iter().map(|output| output.node().to_value());
+        let shared = values.reduce(|left, right| shared_keys(left, &right));
+        outputs.extend(shared.as_ref().map(Json::from));
+    }
+    let rejection = rejections.first().and_then(|first| {
+        let code = |code: &Option<Json>| code.as_ref().map(|code| code.node().to_value());
+        let same_name = rejections.iter().all(|other| other.name == first.name);
+        let same_code = rejections.iter().all(|other| code(&other.code) == code(&first.code));
+        // A case that names its error is not weakened to any error because answers differ in it.
+        let weakens = matches!(
+            &result.case.steps[step].expected,
+            Some(Expectation::Rejection { name, code })
+                if name.is_some() && !same_name || code.is_some() && !same_code
+        );
+        (!weakens).then(|| Expectation::Rejection {
+            name: first.name.clone().filter(|_| same_name),
+            code: first.code.clone().filter(|_| same_code),
+        })
+    });
+    outputs.into_iter().map(Expectation::Output).chain(rejection).collect()
+}
+
+/// `left` without the object keys that `right` lacks.
+fn shared_keys(left: Value, right: &Value) -> Value {
+    match (left, right) {
+        (Value::Object(members), Value::Object(others)) => {
+            let shared = members.into_iter().filter_map(|(key, value)| {
+                let (_, other) = others.iter().find(|(name, _)| *name == key)?;
+                Some((key, shared_keys(value, other)))
+            });
+            Value::Object(shared.collect())
+        }
+        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
+            Value::Array(items.into_iter().zip(others).map(|(a, b)| shared_keys(a, b)).collect())
+        }
+        (left, _) => left,
+    }
+}
+
+fn is_dispute(kind: FindingKind) -> bool {
+    use FindingKind::{Crash, Incomplete, Timeout, Unsupported};
+    !matches!(kind, Crash | Timeout | Unsupported | Incomplete)
+}
+
+/// An implementation that lacks the method has no say, so it is no objection.
+fn objection(verdict: &Verdict) -> Option<Refusal> {
+    verdict.findings.iter().find_map(|finding| match finding.kind {
+        FindingKind::Incomplete => Some(Refusal::Unfinished),
+        kind => is_dispute(kind).then_some(Refusal::Disagreement),
+    })
+}
+
+fn may_write(step: &Step, force: bool) -> Result<(), Refusal> {
+    match step.slot {
+        Slot::None => Err(Refusal::ReadOnly),
+        _ if force => Ok(()),
+        Slot::Object { recorded: false, .. } if step.expected.is_some() => Err(Refusal::Unrecorded),
+        // A golden has no `recorded_by` to lower its evidence.
+        Slot::Goldens(_) if step.evidence == Evidence::Absolute => Err(Refusal::Absolute),
+        _ => Ok(()),
+    }
+}

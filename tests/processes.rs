@@ -282,7 +282,9 @@ fn with_several_workers_a_case_known_to_be_slow_starts_first() {
     project.run(&[]).exits(0);
     project.write("requests-a", "");
     project.run(&[]).exits(0);
-    assert!(project.requests("a")[..199].iter().any(|line| line.contains("sleep")));
+    // First in its own process: the other one may do all the rest while this one starts.
+    let slow = project.requests("a").into_iter().find(|line| line.contains("sleep")).unwrap();
+    assert!(slow.contains(r#""id":1,"#), "{slow}");
 }
 
 #[test]

@@ -129,8 +129,14 @@ impl Config {
     }
 
     /// The folder in which the tool keeps what it can do without: build stamps and timings.
+    /// It is made with a `.gitignore` of its own, so that no project needs a line for it.
     pub fn state_folder(&self) -> PathBuf {
-        self.root.join(".orchestrator")
+        let folder = self.root.join(".orchestrator");
+        if !folder.exists() {
+            // A project may be read only.
+            let _ = files::write(&folder.join(".gitignore"), "*\n");
+        }
+        folder
     }
 
     /// The suite of that id. Without one, `default`, which is everything unless it is defined.

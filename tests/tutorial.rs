@@ -78,7 +78,7 @@ fn timeless(text: &str) -> Vec<Vec<&str>> {
     let is_number = |word: &str| word.trim_start_matches('(').parse::<f64>().is_ok();
     let is_unit = |word: &str| ["us", "ms", "s"].contains(&word.trim_end_matches([')', ',']));
     let lines = text.trim_end().lines().map(|line| {
-        let mut words = Vec::new();
+        let mut words: Vec<&str> = Vec::new();
         for word in line.split_whitespace() {
             if words.pop_if(|last| is_number(last) && is_unit(word)).is_none() {
                 words.push(word);
@@ -95,6 +95,7 @@ fn the_tutorial_leads_from_an_empty_folder_to_a_caught_divergence() {
     assert!(follow("docs/tutorial.md", &project) > 20);
     project.run(&["check-adapter", "perl"]).exits(0);
     project.run(&[]).exits(0).says("6 passed");
+    assert_eq!(project.read(".orchestrator/.gitignore"), "*\n");
 }
 
 #[test]
@@ -110,11 +111,17 @@ fn the_examples_of_plain_programs_print_what_is_shown() {
 }
 
 #[test]
-fn the_example_vectors_load_under_the_example_config() {
+fn the_example_config_is_valid() {
     let project = Project::empty();
     follow("docs/config.md", &project);
     project.write("vectors/bigint/modpow.json", r#"{"vectors": [{"id": "rsa-1", "input": 1}]}"#);
-    assert_eq!(follow("docs/vectors.md", &project), 4);
+    project.run(&["--validate-only"]).exits(0).says("0 warnings");
+    project.run(&["--list", "--suite", "nightly"]).exits(0).says("rsa-1");
+}
+
+#[test]
+fn the_example_vectors_load_and_are_selected_as_shown() {
+    assert_eq!(follow("docs/vectors.md", &Project::new("")), 4);
 }
 
 fn pages() -> Vec<PathBuf> {

@@ -59,7 +59,10 @@ pub fn check_up(
 
     let probe = Json::string("probe");
     let answer = wire.ask(ECHO, &probe);
-    report(Check { name: "flushing", finding: answer.as_ref().err().cloned() });
+    // An adapter that dies of the probe has shown nothing about its flushing.
+    let name =
+        if answer.is_err() && wire.has_exited() { "a request for `echo`" } else { "flushing" };
+    report(Check { name, finding: answer.as_ref().err().cloned() });
     let Ok(answer) = answer else { return Ok(()) };
     let echoes = !matches!(answer, Outcome::Unsupported(_))
         && (identity.supports(ECHO) || answer == Outcome::Output(probe));
@@ -155,7 +158,7 @@ fn echo(wire: &mut Wire<'_>, input: &Json, hint: &str) -> Result<(), Diagnostic>
 }
 
 fn large_text(wire: &mut Wire<'_>, _: bool) -> Result<(), Diagnostic> {
-    let hint = "read lines of any length: some line readers stop at 64 KB";
+    let hint = "read lines of any length: some line readers stop at 64 KB. If it is only slow on 5 MB, raise `timeout`";
     [70_000, 5_000_000]
         .into_iter()
         .try_for_each(|size| echo(wire, &wrapped(&"x".repeat(size)), hint))
@@ -171,7 +174,7 @@ fn non_ascii_text(wire: &mut Wire<'_>, _: bool) -> Result<(), Diagnostic> {
 fn large_integers(wire: &mut Wire<'_>, _: bool) -> Result<(), Diagnostic> {
     let input =
         Json::parse("[9007199254740993,18446744073709551617]").map_err(Diagnostic::error)?;
-    let hint = "this JSON library rounds integers above 2^53: carry them as strings in your vectors, or keep numbers as text";
+    let hint = "its JSON library cannot hold them: carry them as strings in your vectors, or keep numbers as text";
     unchanged(&input, &wire.ask(ECHO, &input)?, hint)
         .map_err(|_| Diagnostic::warning("large integers come back changed").hint(hint))
 }

@@ -62,6 +62,10 @@ impl<'a> Wire<'a> {
         })
     }
 
+    pub fn has_exited(&self) -> bool {
+        self.process.status().is_some()
+    }
+
     fn send_line(&mut self, line: &str) {
         self.process.send(line.as_bytes());
         self.sent.push_str(line);

@@ -177,7 +177,7 @@ impl Host {
     ) -> Result<Self, StartError> {
         let fail = |stage| move |cause: String| StartError::new(implementation, stage, &cause);
         let launch = Launch::new(&context.config, implementation);
-        find_toolchain(implementation, &launch).map_err(fail(Stage::Toolchain))?;
+        find_toolchain(implementation, &launch)?;
         let fingerprint = build::fingerprint(context, implementation, &launch);
         let shared = Arc::new(Shared {
             context: context.clone(),
@@ -302,7 +302,7 @@ pub fn prepare(
 ) -> Result<Launch, StartError> {
     let fail = |stage| move |cause: String| StartError::new(implementation, stage, &cause);
     let launch = Launch::new(&context.config, implementation);
-    find_toolchain(implementation, &launch).map_err(fail(Stage::Toolchain))?;
+    find_toolchain(implementation, &launch)?;
     let fingerprint = &build::fingerprint(context, implementation, &launch);
     let deleted = build::programs(implementation).any(|argv| launch.find(argv.program()).is_none());
     Build { context, implementation, launch: &launch, fingerprint }
@@ -311,15 +311,29 @@ pub fn prepare(
     Ok(launch)
 }
 
-fn find_toolchain(implementation: &Implementation, launch: &Launch) -> Result<(), String> {
+fn find_toolchain(implementation: &Implementation, launch: &Launch) -> Result<(), StartError> {
+    let missing = |cause: String| StartError::new(implementation, Stage::Toolchain, &cause);
+    // A path is not searched for, so the usual hint would mislead.
+    let misplaced = |cause: String, hint: &str| {
+        let (error, hint) = (missing(cause), implementation.hint.as_deref().unwrap_or(hint));
+        Err(StartError { diagnostic: error.diagnostic.hint(hint), ..error })
+    };
     if !launch.cwd.is_dir() {
-        return Err(format!("its folder {} does not exist", launch.cwd.display()));
+        let cause = format!("its folder {} does not exist", launch.cwd.display());
+        return misplaced(cause, "`cwd` is relative to the config's folder");
     }
     match build::toolchain(implementation).find(|program| launch.find(program).is_none()) {
-        Some(program) if launch.cwd.join(program).is_file() && program.contains('/') => {
-            Err(format!("`{program}` is not executable"))
+        Some(program) if !program.contains('/') => {
+            Err(missing(format!("`{program}` was not found")))
         }
-        Some(program) => Err(format!("`{program}` was not found")),
+        Some(program) if launch.cwd.join(program).is_file() => misplaced(
+            format!("`{program}` is not executable"),
+            "put its interpreter before it in the command, or run `chmod +x` on it",
+        ),
+        Some(program) => misplaced(
+            format!("`{program}` was not found"),
+            "a path in a command is relative to `cwd`, which is by default the config's folder",
+        ),
         None => Ok(()),
     }
 }

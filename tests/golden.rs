@@ -122,6 +122,8 @@ fn a_list_picks_the_cases_and_makes_no_orphans() {
     assert_eq!(project.run(&["--list", "--strict"]).exits(0).stdout, "d/y.in\n");
     project.write("cases/all", "d/y.in\nd/z.in\n");
     project.run(&[]).exits(2).says("cases/all:2").says("no file `d/z.in`");
+    project.write("cases/all", "");
+    project.run(&[]).exits(2).says("cases/all: lists no file");
 }
 
 #[test]
@@ -161,6 +163,77 @@ fn faulty_settings_are_named() {
         ("inputs = ['*']\ninput_as = 'json'\nname_field = 'n'", "needs an `input_field`"),
     ] {
         tree(settings, &[("x.in", "")]).run(&[]).exits(2).says(cause);
+    }
+}
+
+mod written {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_golden_reads_back_what_was_accepted() {
+        let settings = "inputs = ['*.in']\ninput_as = 'json'\nexpected = [
+            { file = '{stem}.text', field = 't' },
+            { file = '{stem}.line', field = 'l', as = 'line' },
+            { file = '{stem}.bin', field = 'b', as = 'bytes' }]";
+        let answer = r#"{"t": "\ufeffa \r\n ", "l": "b\r", "b": "ff000d"}"#;
+        let project = tree(settings, &[("x.in", answer), ("gone.text", "kept")]);
+        project.run(&["--accept"]).exits(0);
+        assert_eq!(std::fs::read(project.path("cases/x.bin")).unwrap(), b"\xff\0\r");
+        assert_eq!(project.read("cases/gone.text"), "kept");
+        project.run(&["--impl", "a"]).exits(0).omits("is missing");
+    }
+
+    #[test]
+    fn json_is_indented_with_its_numbers_as_spelled_and_no_ignored_field() {
+        let raw = r#"{"tree":{"z":[1.50,9007199254740993,{}],"at":3,"a":[]},"code":"51"}"#;
+        let project = tree(SHARED, &[("d/1.in", &json!({ "raw": raw }).to_string())]);
+        let config = project.read("Config.toml");
+        project.write("Config.toml", config.replace("method =", "ignore = ['**/at']\nmethod ="));
+        project.run(&["--accept"]).exits(0);
+        let json =
+            "{\n  \"z\": [\n    1.50,\n    9007199254740993,\n    {}\n  ],\n  \"a\": []\n}\n";
+        assert_eq!(project.read("cases/d/tree.json"), json);
+        assert_eq!(project.read("cases/d/code.txt"), "51\n");
+    }
+
+    #[test]
+    fn a_shared_golden_is_written_only_where_all_its_inputs_agree() {
+        let [one, two] = [r#"{"tree": 1}"#, r#"{"tree": 2}"#];
+        let files = [
+            ("same/1.in", one),
+            ("same/2.in", one),
+            ("same/tree.json", "0"),
+            ("split/1.in", one),
+            ("split/2.in", two),
+            ("split/tree.json", "0"),
+        ];
+        let project = tree(SHARED, &files);
+        project.run(&["--accept"]).exits(1);
+        project.run(&["--accept", "--filter", "split/1.in"]).exits(1);
+        assert_eq!(project.read("cases/same/tree.json"), "1\n");
+        assert_eq!(project.read("cases/split/tree.json"), "0");
+    }
+
+    #[test]
+    fn a_rejection_is_written_as_its_text() {
+        let files =
+            [("a/1.in", r#"{"reject": {"name": "syntax"}}"#), ("b/1.in", r#"{"reject": {}}"#)];
+        let project = tree(SHARED, &files);
+        project.run(&["--accept"]).exits(0);
+        assert_eq!(project.read("cases/a/tree.json"), "bad syntax\n");
+        assert_eq!(project.read("cases/b/tree.json"), "fails\n");
+        project.run(&["--impl", "a", "--strict"]).exits(0);
+    }
+
+    #[test]
+    fn an_answer_that_a_golden_cannot_hold_changes_no_file() {
+        for (code, cause) in [(json!(5), "holds a string"), (json!("fails"), "as a rejection")] {
+            let answer = json!({"tree": 1, "code": code}).to_string();
+            let project = tree(SHARED, &[("d/1.in", &answer), ("d/tree.json", "0")]);
+            project.run(&["--accept"]).exits(1).says(cause);
+            assert_eq!(project.read("cases/d/tree.json"), "0");
+            assert!(!project.path("cases/d/code.txt").exists());
+        }
     }
 }
 

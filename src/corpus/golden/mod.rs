@@ -53,7 +53,13 @@ fn warn_of_idle_globs(corpus: &Corpus, settings: &GoldenTree, files: &[File], lo
 fn read_list(list: &File, files: &[File], loader: &mut Loader) -> HashSet<String> {
     let present: HashSet<&str> = files.iter().map(|file| file.relative.as_str()).collect();
     let mut listed = HashSet::new();
-    for (line, number) in loader.text(list).unwrap_or_default().lines().zip(1..) {
+    let Some(text) = loader.text(list) else {
+        return listed;
+    };
+    if text.trim().is_empty() {
+        loader.report(Diagnostic::error("lists no file").in_file(&list.shown));
+    }
+    for (line, number) in text.lines().zip(1..) {
         let path = line.trim().trim_start_matches("./");
         if present.contains(path) {
             listed.insert(path.to_owned());

@@ -115,3 +115,11 @@ fn call_shows_every_answer_and_fails_when_they_differ() {
         .says("did you mean `text.upper`?");
     project.run(&["call", "m", "{text: 1}"]).exits(2).says("INPUT:1:2: not JSON");
 }
+
+#[test]
+fn plain_programs_alone_leave_nothing_to_check_and_can_be_called() {
+    let project =
+        Project::new("[[implementation]]\nid = \"a\"\nexec.m = { command = [\"false\"] }");
+    project.run(&["check-adapter", "all"]).exits(2).says("there is no adapter to check");
+    project.run(&["call", "m", "1"]).exits(1).says("Not every implementation answered");
+}

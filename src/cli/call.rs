@@ -9,7 +9,9 @@ use super::exit::Ending;
 use super::single::Single;
 use crate::files;
 use crate::json::Json;
-use crate::model::{Case, CaseResult, CaseStatus, Diagnostic, Origin, Parity, Step, suggestion};
+use crate::model::{
+    Answer, Case, CaseResult, CaseStatus, Diagnostic, Origin, Outcome, Parity, Step, suggestion,
+};
 use crate::report::failure::findings;
 use crate::report::text::{self, columns};
 use crate::run::{Engine, Policy};
@@ -44,7 +46,10 @@ pub fn run(app: &App, args: &CallArgs) -> Ending {
             .implementations
             .iter()
             .flat_map(|identity| identity.methods.iter().flatten());
-        let hint = suggestion(&args.method, methods.collect::<BTreeSet<_>>());
+        let hint = match methods.collect::<BTreeSet<_>>() {
+            methods if methods.is_empty() => "check its spelling".to_owned(),
+            methods => suggestion(&args.method, methods),
+        };
         single.summary.errors.push(
             Diagnostic::error(format!("no implementation answers `{}`", args.method)).hint(hint),
         );
@@ -82,7 +87,13 @@ fn side_by_side(app: &App, result: &CaseResult) -> String {
     let verdict = match result.verdict.status {
         CaseStatus::Passed => format!("\n{}\n", paint.good("The answers agree.")),
         CaseStatus::Failed => {
-            format!("\n{}\n{}", paint.bad("The answers do not agree."), findings(result, paint))
+            let lost =
+                |answer: &Answer| matches!(answer.outcome, Outcome::Crash(_) | Outcome::Timeout(_));
+            let headline = match result.answers.iter().any(lost) {
+                true => "Not every implementation answered.",
+                false => "The answers do not agree.",
+            };
+            format!("\n{}\n{}", paint.bad(headline), findings(result, paint))
         }
         _ => String::new(),
     };

@@ -23,6 +23,10 @@ pub fn run(app: &App, args: &CheckAdapterArgs) -> Ending {
     let mut chosen = config.choose(&Suite::everything(), std::slice::from_ref(&args.id))?;
     chosen
         .retain(|implementation| implementation.command.is_some() || implementation.id == args.id);
+    if chosen.is_empty() {
+        let problem = Diagnostic::error("there is no adapter to check, only plain programs");
+        return Err(problem.hint("try them with `orchestrator call METHOD INPUT`").into());
+    }
     for implementation in &chosen {
         let id = &implementation.id;
         app.console.print(&format!("{}\n", app.console.paint.strong(id)));

@@ -13,8 +13,7 @@ use serde_json::value::RawValue;
 
 use crate::files::{self, BYTE_ORDER_MARK};
 use crate::model::{
-    AnswerKind, CaseStatus, Diagnostic, Digest, Evidence, Fault, Instability, Name, Selection,
-    Shard, Status,
+    AnswerKind, CaseStatus, Diagnostic, Digest, Fault, Instability, Name, Selection, Shard, Status,
 };
 
 const SCHEMA: &str = "\"orchestrator-report-v1\"";
@@ -56,8 +55,6 @@ pub struct StoredIdentity {
     pub tier: Option<String>,
     pub meta: Option<Box<RawValue>>,
     #[serde(default)]
-    pub oracle: bool,
-    #[serde(default)]
     pub fingerprint: Digest,
 }
 
@@ -66,7 +63,6 @@ pub struct StoredResult {
     pub id: String,
     pub case_digest: Digest,
     pub status: CaseStatus,
-    pub evidence: Evidence,
     pub implementations: BTreeMap<Name, StoredAnswer>,
 }
 
@@ -230,7 +226,7 @@ mod tests {
     fn sample() -> Value {
         let digest = Digest::of("");
         let result = |id| {
-            json!({"id": id, "case_digest": digest, "status": "passed", "evidence": "absolute",
+            json!({"id": id, "case_digest": digest, "status": "passed",
                    "implementations": {"go": {"status": "passed", "kind": "output"}}})
         };
         json!({"schema": "orchestrator-report-v1", "generated_at": "", "suite": "results",
@@ -259,6 +255,6 @@ mod tests {
         assert!(cause(&text[..text.len() - 1]).contains("EOF"));
         assert!(cause(&text.replace("report-v1", "report-v2")).contains("is not a report"));
         assert!(cause(&text.replace("\"total\":2", "\"total\":3")).contains("it lists 2"));
-        assert!(cause(&text.replace("absolute", "sure")).starts_with("result 1: unknown variant"));
+        assert!(cause(&text.replace("output", "guess")).starts_with("result 1: unknown variant"));
     }
 }

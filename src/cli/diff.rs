@@ -75,6 +75,7 @@ impl From<Report> for StoredJson {
             commit: header.commit.clone(),
             started: header.generated_at.clone(),
             complete: header.complete,
+            total: header.total,
             troubles: header.errors.len() + header.faults.len() + header.stale.len(),
             selection: header.selection.clone(),
             shard: header.shard,

@@ -2,7 +2,9 @@
 
 use super::failure::headline;
 use super::text::{clipped, safe};
-use crate::model::{Answer, CaseResult, CaseStatus, Finding, FindingKind, Group, Outcome};
+use crate::model::{
+    Answer, CaseResult, CaseStatus, Expectation, Finding, FindingKind, Group, Outcome,
+};
 
 /// The verdict's reason and findings, and the reasons that excuse any answer.
 pub fn line(result: &CaseResult) -> String {
@@ -58,8 +60,10 @@ fn split(result: &CaseResult, finding: &Finding) -> Cause {
 fn blame(result: &CaseResult, finding: &Finding, group: &Group) -> Option<Cause> {
     let failing = group.answers.iter().map(|at| (&result.answers[*at], &result.verdict.marks[*at]));
     let failing = Vec::from_iter(failing.filter(|(_, mark)| group.blamed && mark.status.fails()));
-    let (answer, method) = (failing.first()?.0, &result.case.steps[finding.step].method);
+    let ((answer, mark), step) = (failing.first()?, &result.case.steps[finding.step]);
+    let method = &step.method;
     let what = match (&answer.outcome, &group.difference) {
+        _ if mark.blames_producer => format!("its output fails in {method}"),
         (Outcome::Crash(_), _) => format!("crashed ({})", last_words(answer)),
         (Outcome::Timeout(_), _) => format!("timed out in {method}"),
         (Outcome::Unsupported(_), _) => format!("{method} is unsupported"),
@@ -75,6 +79,9 @@ fn blame(result: &CaseResult, finding: &Finding, group: &Group) -> Option<Cause>
             let path =
                 segments.map(|it| if index(it) { "/*".to_owned() } else { format!("/{it}") });
             format!("wrong {} in {method}", clipped(&String::from_iter(path), 100))
+        }
+        _ if matches!(step.expected, Some(Expectation::Rejection { .. })) => {
+            format!("no rejection in {method}")
         }
         _ => format!("wrong output in {method}"),
     };

@@ -11,6 +11,7 @@ use super::cause;
 use super::changes::{Record, Run, Standing, Visit};
 use super::overall::{Binding, word};
 use super::spool::{self, Spool};
+use super::text::count;
 use crate::model::{CaseResult, Diagnostic, Plan, Summary};
 use crate::sheet::{self, Sheet};
 
@@ -129,8 +130,9 @@ impl Record for StoredCsv {
         let (id, overall) = (sheet.column("id")?, sheet.column("status")?);
         let columns = self.run.implementations.iter().map(|id| sheet.column(&status_column(id)));
         let columns = columns.collect::<Result<Vec<_>, _>>()?;
-        let mut standing = Standing::default();
+        let (mut standing, mut rows) = (Standing::default(), 0);
         while sheet.advance()? {
+            rows += 1;
             standing.status = status(&sheet, overall)?;
             standing.answers.clear();
             for &column in &columns {
@@ -138,6 +140,10 @@ impl Record for StoredCsv {
                 standing.answers.push(answered.then(|| status(&sheet, column)).transpose()?);
             }
             visit(&sheet.get(id), &standing);
+        }
+        if rows != self.run.total {
+            let cause = format!("has {}, but its run had {}", count(rows, "case"), self.run.total);
+            return Err(Diagnostic::error(cause).in_file(self.path.display()));
         }
         Ok(())
     }

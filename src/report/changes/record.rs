@@ -16,6 +16,8 @@ pub struct Run {
     /// RFC 3339 in UTC, so that it sorts as text.
     pub started: String,
     pub complete: bool,
+    /// How many cases it lists.
+    pub total: usize,
     /// How many errors, faults and stale known divergences it had.
     pub troubles: usize,
     pub selection: Selection,
@@ -31,6 +33,7 @@ impl Run {
             commit: plan.commit.clone(),
             started: humantime::format_rfc3339_millis(plan.started).to_string(),
             complete: true,
+            total: 0,
             troubles: 0,
             selection: plan.selection.clone(),
             shard: plan.shard,
@@ -40,7 +43,12 @@ impl Run {
 
     pub fn ended(plan: &Plan, summary: &Summary) -> Self {
         let troubles = summary.errors.len() + summary.faults.len() + summary.stale.len();
-        Self { complete: summary.complete, troubles, ..Self::planned(plan) }
+        Self {
+            complete: summary.complete,
+            total: summary.tally.total,
+            troubles,
+            ..Self::planned(plan)
+        }
     }
 
     /// Why this run may lack a case that `other` has, though the case existed. Shards are dealt

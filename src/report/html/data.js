@@ -62,6 +62,13 @@ class Case {
     return STATUSES[this.letters[3 + index]];
   }
 
+  /** The same, but a case that nobody was asked is skipped on all. */
+  countsOn(index) {
+    return (
+      this.on(index) ?? (/^s..-*$/.test(this.letters) ? STATUSES.s : undefined)
+    );
+  }
+
   get cause() {
     return run.causes[this.more?.cause];
   }

@@ -17,7 +17,8 @@ const results = element("div");
 
 /** The statuses of a case that the status filter looks at. */
 function statusesOf(one) {
-  if (filters.impl) return [one.on(run.implementations.indexOf(filters.impl))];
+  if (filters.impl)
+    return [one.countsOn(run.implementations.indexOf(filters.impl))];
   if (ORDER.includes(filters.status)) return [one.status];
   return run.implementations.map((_, index) => one.on(index));
 }
@@ -29,7 +30,7 @@ const TESTS = {
   cause: (index) => (one) => one.more?.cause === Number(index),
   change: (change) => (one) => one.change === change,
   evidence: (evidence) => (one) => one.evidence === evidence,
-  impl: (id) => (one) => one.on(run.implementations.indexOf(id)),
+  impl: (id) => (one) => one.countsOn(run.implementations.indexOf(id)),
   status: (name) => (one) =>
     statusesOf(one).some((it) => it?.name === name || it?.earns === name),
   q: (query) => {

@@ -118,7 +118,8 @@ function tallyGroups() {
     const row = groups.get(group);
     row.all[one.status.name]++;
     row.on.forEach(
-      (tally, index) => one.on(index) && tally[one.on(index).earns]++,
+      (tally, index) =>
+        one.countsOn(index) && tally[one.countsOn(index).earns]++,
     );
   }
   const worstFirst = (a, b) =>

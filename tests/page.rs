@@ -1,0 +1,137 @@
+//! The HTML report, in a real browser.
+
+#[path = "support/browser.rs"]
+mod browser;
+#[path = "support/reported.rs"]
+mod reported;
+mod support;
+
+use browser::Browser;
+use reported::{changed, hostile, newest, vector};
+use serde_json::json;
+use support::Project;
+
+const IDS: &str = "#cases .id";
+
+/// Runs the project, and opens its page.
+fn page(project: &Project, code: i32) -> Browser {
+    project.run(&["--report"]).exits(code);
+    let mut browser = Browser::start();
+    browser.open(&newest(project, "html"), "");
+    browser
+}
+
+#[test]
+fn the_page_leads_with_changes_and_each_summary_opens_into_its_cases() {
+    let project = changed();
+    let mut page = page(&project, 1);
+    assert_eq!(page.eval("document.querySelector('section').id"), "changes");
+    assert_eq!(page.texts(".card h3"), ["2 newly failing", "1 fixed", "1 new", "1 removed"]);
+    assert_eq!(page.texts(".card code"), ["t/breaks", "t/spreads", "t/heals", "t/added", "t/gone"]);
+    assert_eq!(page.texts("#matrix td"), ["✓4 ✕2", "✓4 ✕2"]);
+    assert_eq!(page.texts("#agreement td"), ["2"]);
+    for (link, ids) in [
+        ("#matrix td:last-child a", &["t/breaks", "t/spreads"][..]),
+        (".card.passed h3 a", &["t/heals"]),
+        ("#causes a", &["t/stuck"]),
+    ] {
+        page.click(link);
+        assert_eq!(page.texts(IDS), ids);
+    }
+    assert_eq!(page.requests.len(), 1, "the page needs nothing but itself");
+    for (fragment, cases) in
+        [("#status=passed", 3), ("#status=passed&impl=b", 4), ("#evidence=none", 0)]
+    {
+        page.open(&newest(&project, "html"), fragment);
+        assert_eq!(page.texts(IDS).len(), cases, "{fragment}");
+    }
+
+    let mut background = |scheme| {
+        let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
+        page.call("Emulation.setEmulatedMedia", json!({ "features": features }));
+        page.eval("Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/))")
+    };
+    assert!(background("dark").as_u64() < Some(50) && background("light").as_u64() > Some(200));
+}
+
+#[test]
+fn the_keyboard_reaches_the_search_a_filter_and_a_case() {
+    let vectors = json!([
+        vector("one", &["b"]),
+        vector("only", &["b"]),
+        vector("two", &["b"]),
+        vector("on", &[])
+    ]);
+    let project = Project::of(&["a", "b"], vectors);
+    let mut page = page(&project, 1);
+    assert_eq!(page.texts("#causes li"), ["✕ 3b: wrong output in t"]);
+    ["/", "t", "/", "o"].into_iter().for_each(|key| page.press(key));
+    assert_eq!(page.texts(IDS), ["t/one", "t/only", "t/on"]);
+    ["Tab", "f", "Tab", "Tab", "Tab", "Enter"].into_iter().for_each(|key| page.press(key));
+    assert_eq!(page.texts(IDS), ["t/one", "t/only"]);
+    assert_eq!(page.texts(".command"), ["orchestrator --inspect t/one"]);
+}
+
+#[test]
+fn hostile_text_stays_text_and_its_case_has_a_link() {
+    let project = hostile();
+    let mut page = page(&project, 1);
+    page.eval("document.querySelectorAll('summary').forEach((it) => it.click())");
+    assert_eq!(page.texts("main img, main script, main nil"), [""; 0]);
+    let shown = "<nil> & \"q\" 'a', `b`%0A\\n::error::xU+0000U+001B[31m ]]> </script><!--<script><img src=x";
+    assert!(page.texts(IDS)[0].contains(shown));
+    assert!(page.texts(".body pre")[0].contains("]]> </script>"));
+    let facts = page.texts("#implementations td");
+    assert!(facts[1].contains(shown));
+    assert_eq!(facts[3..5], ["runtime", "{\"n\":9007199254740993}"]);
+
+    let link = page.eval("document.querySelector('.body a').hash");
+    page.open(&newest(&project, "html"), link.as_str().unwrap());
+    assert_eq!(page.texts("#found"), ["1 of 3 cases"]);
+    assert!(page.texts("[open] .command")[0].starts_with("orchestrator --inspect $'=t/=1+1 <nil>"));
+}
+
+#[test]
+fn a_diff_shows_invisible_characters_and_a_large_output_leaves_the_page_small() {
+    let long = |middle| format!("{0}{middle}\n{0}", "a line of an output\n".repeat(70_000));
+    let case = |id, output: &str, expected: &str| json!({"id": id, "input": {"output": output}, "expected": expected});
+    let vectors =
+        json!([case("large", &long("b\u{200b} "), &long("b")), case("nfd", "e\u{301}", "\u{e9}")]);
+    let project = Project::of(&["a"], vectors).config("timeout = \"120s\"");
+    let mut page = page(&project, 1);
+    assert!(newest(&project, "html").metadata().unwrap().len() < 100_000);
+    page.eval("document.querySelectorAll('summary').forEach((it) => it.click())");
+    assert!(page.texts(".sides td").contains(&"70001bU+200B␣\\n".to_owned()));
+    assert_eq!(
+        page.texts(".case:last-child .sides td"),
+        ["\"\\u{e9}\" (2 bytes)", "\"e\\u{301}\" (3 bytes)"]
+    );
+}
+
+#[test]
+fn a_run_that_could_not_begin_has_a_red_page() {
+    let project = Project::of(&["a"], json!([{"id": "x", "input": 1, "expcted": 1}]));
+    let mut page = page(&project, 2);
+    assert_eq!(page.texts("h1 .failed"), ["✕ Error"]);
+    assert!(page.texts("#troubles pre")[0].contains("expcted"));
+}
+
+#[test]
+fn a_hundred_thousand_cases_are_searched_and_never_all_drawn() {
+    let project = Project::of(&["a"], json!([vector("needle", &["a"])]));
+    // Cases that are not run fill the page just as well, and sooner.
+    let vectors =
+        Vec::from_iter((0..1000).map(|id| json!({"id": format!("case-{id}"), "input": 1})));
+    let file = json!({ "vectors": vectors }).to_string();
+    (0..100).for_each(|group| project.write(&format!("vectors/g{group}.json"), &file));
+    let project = project.config("[[skip_test]]\ndesc = \"filler\"\ntests = [\"case-*\"]");
+    let mut page = page(&project, 1);
+    assert!(newest(&project, "html").metadata().unwrap().len() < 6_000_000);
+    assert!(page.eval("document.querySelectorAll('*').length").as_u64() < Some(2000));
+    assert_eq!(page.texts("#found"), ["100,001 of 100,001 cases"]);
+    assert_eq!(page.texts(IDS)[0], "t/needle");
+    page.press("/");
+    page.call("Input.insertText", json!({"text": "g99/ -999"}));
+    assert_eq!(page.texts(IDS), ["g99/case-999"]);
+    assert_eq!(page.texts("[open] .command"), ["orchestrator --inspect g99/case-999"]);
+}

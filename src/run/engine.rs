@@ -150,7 +150,6 @@ impl<'a> Engine<'a> {
     fn admit(&mut self, cases: &mut impl Iterator<Item = Case>) {
         while self.flights.len() < MAX_CASES && self.bytes < MAX_BYTES {
             let Some(case) = cases.next() else { break };
-            self.bytes += case.weight();
             let ticket = self.pool.next_ticket;
             self.pool.next_ticket += 1;
             let (pool, policy, outbox) = (&*self.pool, self.policy, &mut self.outbox);
@@ -162,6 +161,7 @@ impl<'a> Engine<'a> {
                 self.memory.as_deref_mut(),
                 &mut dispatch,
             );
+            self.bytes += flight.weight;
             self.asked += flight.waiting;
             self.flights.push_back(flight);
             self.advance(self.flights.len() - 1);
@@ -252,9 +252,9 @@ impl<'a> Engine<'a> {
 
     /// The oldest case, if it is judged. Adds the bytes of its answers to `freed`, by host.
     fn take_oldest(&mut self, freed: &mut [usize]) -> Option<CaseResult> {
-        let Flight { ticket, case, answers, verdict, .. } =
+        let Flight { ticket, case, answers, verdict, weight, .. } =
             self.flights.pop_front_if(|flight| flight.verdict.is_some())?;
-        self.bytes -= case.weight();
+        self.bytes -= weight;
         for (host, freed) in self.pool.hosts.iter().zip(freed) {
             *freed += answers
                 .iter()

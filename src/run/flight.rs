@@ -10,6 +10,8 @@ pub struct Flight {
     pub ticket: u64,
     pub case: Arc<Case>,
     pub answers: Vec<Answer>,
+    /// The bytes of the case and of its recalled answers. Hosts account for fresh ones.
+    pub weight: usize,
     /// The jobs that are not back yet.
     pub waiting: usize,
     /// Whether the last step of a `cross` case is still to be asked.
@@ -34,6 +36,7 @@ impl Flight {
             ticket,
             case: Arc::new(case),
             answers,
+            weight: 0,
             waiting: 0,
             to_cross: false,
             verdict: None,
@@ -63,6 +66,7 @@ impl Flight {
                 skip_reason(&case, identity).map(|reason| Outcome::Skipped(reason.to_owned()));
             flight.answers.extend(skip.map(|skip| Answer::new(identity.id.clone(), 0, skip)));
         }
+        flight.weight = case.weight() + flight.answers.iter().map(Answer::weight).sum::<usize>();
         flight
     }
 

@@ -17,11 +17,26 @@ impl Hearing<'_> {
             })
         };
         let same_role = |other: &Answer| other.producer.is_some() == answer.producer.is_some();
+        // A consumer that reads some producers and declines another does have the role.
+        let picks = answer.producer.is_some()
+            && played()
+                .any(|other| same_role(other) && other.implementation == answer.implementation);
         self.case.cross
+            && !picks
             && played()
                 .any(|other| same_role(other) && other.implementation != answer.implementation)
             && played()
                 .any(|other| !same_role(other) && other.implementation == answer.implementation)
+    }
+
+    /// Whether an answer stands in for a missing expected value. Where an oracle produced, an
+    /// oracle's reading of anyone else's output is under test like any other.
+    pub fn is_oracle(&self, answer: &Answer) -> bool {
+        let by_oracle = |answer: &Answer| self.oracles.contains(&answer.implementation);
+        let of_oracle =
+            |answer: &Answer| answer.producer.as_ref().is_some_and(|id| self.oracles.contains(id));
+        let wholly = |it: &Answer| by_oracle(it) && of_oracle(it) && it.outcome.is_opinion();
+        by_oracle(answer) && (of_oracle(answer) || !self.answers.iter().any(wholly))
     }
 
     pub fn rule_cross(&self, ruling: &mut Ruling) -> Evidence {
@@ -53,7 +68,7 @@ impl Hearing<'_> {
 }
 
 /// Whether a failed reading is its producer's fault: nobody else could read that producer's output,
-/// and this consumer read another's.
+/// and this consumer read another's. Its own will do, if the producer could not read its own.
 pub fn blames_producer(answers: &[Answer], statuses: &[Status], index: usize) -> bool {
     let Some(producer) = &answers[index].producer else { return false };
     let readings = || {
@@ -64,6 +79,7 @@ pub fn blames_producer(answers: &[Answer], statuses: &[Status], index: usize) ->
     };
     let is_right = |status: &Status| matches!(status, Status::Passed | Status::Unverified);
     let of = |answer: &Answer, producer: &Name| answer.producer.as_ref() == Some(producer);
+    let unreadable = !readings().any(|(answer, status)| of(answer, producer) && is_right(status));
     answers[index].outcome.is_opinion()
         && !is_right(&statuses[index])
         && !readings().any(|(answer, status)| {
@@ -72,6 +88,6 @@ pub fn blames_producer(answers: &[Answer], statuses: &[Status], index: usize) ->
         && readings().any(|(answer, status)| {
             answer.implementation == answers[index].implementation
                 && !of(answer, producer)
-                && *status == Status::Passed
+                && (*status == Status::Passed || (unreadable && is_right(status)))
         })
 }

@@ -174,7 +174,7 @@ impl Hearing<'_> {
             [None].into_iter().chain(fields.iter().map(Some)).enumerate().map(|(part, field)| {
                 let voters = views.iter().filter(|(at, _)| self.votes(*at, field)).filter_map(
                     |(at, views)| {
-                        let oracle = self.oracles.contains(&self.answers[*at].implementation);
+                        let oracle = self.is_oracle(&self.answers[*at]);
                         Some(Voter { answer: *at, view: views.get(part)?, oracle })
                     },
                 );

@@ -1,1 +1,24 @@
-//! Gates that read files and git, and mutants that test the gates.
+//! Gates on what agreement cannot see, and mutants that put the gates and suites to the test.
+//!
+//! [`audit`] takes an inventory of the cases now and at a base commit, through the same corpus
+//! readers as a run, and each gate is a function of the two.
+
+mod base;
+mod ceilings;
+mod change;
+mod gates;
+mod git;
+mod inventory;
+mod ledger;
+pub mod mutate;
+mod outcome;
+mod provenance;
+mod published;
+mod reach;
+mod records;
+mod text;
+mod weakening;
+mod wire;
+
+pub use gates::audit;
+pub use text::describe;

@@ -1,0 +1,168 @@
+//! What the gates ask of git. Nothing here writes to the user's repository.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde::Serialize;
+
+use crate::model::Diagnostic;
+
+/// Where changes are published, in the order in which they are tried.
+const TRUNKS: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+const FETCH_HINT: &str =
+    "name a commit with --base; a shallow clone first needs `git fetch --unshallow`";
+
+/// Git in `folder`. A hook's environment would point it at another repository or index.
+pub fn git(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new("git");
+    command.args(arguments).current_dir(folder).stdin(Stdio::null());
+    command.env("GIT_OPTIONAL_LOCKS", "0");
+    for name in
+        ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"]
+    {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub fn output(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
+    let output = command
+        .output()
+        .map_err(|error| Diagnostic::error(format!("git cannot be started: {error}")))?;
+    match output.status.success() {
+        true => Ok(output.stdout),
+        false => Err(Diagnostic::error(format!(
+            "git: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        ))),
+    }
+}
+
+pub fn line(command: &mut Command) -> Result<String, Diagnostic> {
+    Ok(String::from_utf8_lossy(&output(command)?).trim_end_matches('\n').to_owned())
+}
+
+fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|byte| *byte == 0).filter(|field| !field.is_empty())
+}
+
+fn path(bytes: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(bytes))
+}
+
+/// What the working tree is compared with.
+#[derive(Debug, Clone, Serialize)]
+pub struct Revision {
+    /// As the user gave it, or how it was chosen.
+    pub name: String,
+    pub id: String,
+}
+
+/// A working tree.
+pub struct Repo {
+    pub top: PathBuf,
+    /// Tracked or not, all the files that git does not ignore, with those of submodules.
+    pub files: BTreeSet<PathBuf>,
+}
+
+impl Repo {
+    /// The one that holds `folder`.
+    pub fn find(folder: &Path) -> Result<Self, Diagnostic> {
+        let top = PathBuf::from(line(&mut git(folder, &["rev-parse", "--show-toplevel"]))?);
+        let mut files = BTreeSet::new();
+        list(&top, &mut files)?;
+        Ok(Self { top, files })
+    }
+
+    /// Whether `path` leads to one of its files, or to a folder that has one.
+    pub fn holds(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| {
+            self.files.range(path.clone()..).next().is_some_and(|file| file.starts_with(path))
+        })
+    }
+
+    fn ask(&self, arguments: &[&str]) -> Option<String> {
+        line(&mut git(&self.top, arguments)).ok()
+    }
+
+    fn commit(&self, name: &str) -> Option<String> {
+        self.ask(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])
+    }
+
+    /// Where `HEAD` left the history of `name`, so that later work there is not taken for a removal.
+    pub fn base(&self, name: &str) -> Result<Revision, Diagnostic> {
+        let commit = self.commit(name).ok_or_else(|| {
+            Diagnostic::error(format!("git knows no commit `{name}` to compare with"))
+                .hint(FETCH_HINT)
+        })?;
+        let id = self.ask(&["merge-base", &commit, "HEAD"]).unwrap_or(commit);
+        Ok(Revision { name: name.to_owned(), id })
+    }
+
+    /// The work that is not published yet; failing that, the last commit.
+    pub fn default_base(&self) -> Result<Revision, Diagnostic> {
+        let head = self.base("HEAD")?;
+        let trunk = TRUNKS.iter().find_map(|name| self.base(name).ok());
+        if let Some(trunk) = trunk.filter(|trunk| trunk.id != head.id) {
+            return Ok(trunk);
+        }
+        let edited = !output(&mut git(&self.top, &["status", "--porcelain", "-uno"]))?.is_empty();
+        let shallow = self.ask(&["rev-parse", "--is-shallow-repository"]);
+        let first = self.commit("HEAD^").is_none() && shallow.as_deref() == Some("false");
+        if edited || first { Ok(head) } else { self.base("HEAD^") }
+    }
+
+    /// The name that a file, given from the top, had at `revision`, if git sees it as renamed.
+    pub fn former_name(&self, revision: &Revision, file: &Path) -> Option<PathBuf> {
+        let renames = ["diff", "-z", "-M", "--name-status", "--diff-filter=R", &revision.id, "--"];
+        let output = output(&mut git(&self.top, &renames)).ok()?;
+        let fields: Vec<_> = fields(&output).collect();
+        fields.chunks_exact(3).find(|row| path(row[2]) == file).map(|row| path(row[1]).to_owned())
+    }
+}
+
+fn list(top: &Path, files: &mut BTreeSet<PathBuf>) -> Result<(), Diagnostic> {
+    let all = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+    // A name that ends in a slash is a clone that the repository knows nothing of.
+    for name in fields(&output(&mut git(top, &all))?).filter(|name| !name.ends_with(b"/")) {
+        let file = top.join(path(name));
+        match file.symlink_metadata() {
+            Ok(entry) if !entry.is_dir() => _ = files.insert(file),
+            Ok(_) if file.join(".git").exists() => list(&file, files)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Writes the files of `tree`, and of its submodules that are checked out, into `folder`.
+pub fn export(top: &Path, tree: &str, folder: &Path) -> Result<(), Diagnostic> {
+    let scratch = scratch_folder()?;
+    let with_own_index = |arguments: &[&str]| {
+        let mut command = git(top, &["-c", "core.sparseCheckout=false"]);
+        output(command.args(arguments).env("GIT_INDEX_FILE", scratch.path().join("index")))
+    };
+    with_own_index(&["read-tree", tree])?;
+    with_own_index(&["checkout-index", "--all", &format!("--prefix={}/", folder.display())])?;
+    let entries = with_own_index(&["ls-files", "-z", "--stage"])?;
+    for link in fields(&entries).filter_map(|entry| entry.strip_prefix(b"160000 ")) {
+        let link = String::from_utf8_lossy(link);
+        if let Some((commit, name)) = link.split_once(" 0\t")
+            && top.join(name).join(".git").exists()
+        {
+            export(&top.join(name), commit, &folder.join(name))?;
+        }
+    }
+    Ok(())
+}
+
+/// A temporary folder whose path has no link in it.
+pub fn scratch_folder() -> Result<tempfile::TempDir, Diagnostic> {
+    std::env::temp_dir()
+        .canonicalize()
+        .and_then(|parent| tempfile::Builder::new().prefix("orchestrator-").tempdir_in(parent))
+        .map_err(|error| Diagnostic::error(format!("no temporary folder can be made: {error}")))
+}

@@ -1,0 +1,70 @@
+//! `provenance`: an expected value may change only on the word of something outside.
+
+use std::collections::{HashMap, HashSet};
+
+use super::change::Change;
+use super::inventory::Entry;
+use super::outcome::{Finding, Gate, GateOutcome, toml_string};
+use super::records::{Provenance, Records};
+use crate::model::Digest;
+use crate::report::text::count;
+
+pub fn check(change: &Change<'_>) -> GateOutcome {
+    let records = &change.records.provenance;
+    let recorded: HashSet<_> = records.iter().map(|entry| (&entry.case, entry.digest)).collect();
+    let changed = changed(change);
+    let unverified = changed.iter().filter(|entry| !recorded.contains(&(&entry.id, entry.digest)));
+    let stale = records.iter().filter_map(|record| stale(change, record));
+    let findings = unverified.map(|entry| unverified_finding(entry)).chain(stale).collect();
+    let summary =
+        format!("{} changed, {} on record", count(changed.len(), "expected value"), records.len());
+    GateOutcome { gate: Gate::Provenance, summary, findings }
+}
+
+/// The cases that expect something else than they did, under their old id or a new one.
+fn changed<'a>(change: &Change<'a>) -> Vec<&'a Entry> {
+    let gone = change.then.entries.iter().filter(|old| change.now.get(&old.id).is_none());
+    let mut gone_by_question: HashMap<Digest, Vec<&Entry>> = HashMap::new();
+    gone.for_each(|old| gone_by_question.entry(old.question).or_default().push(old));
+    let differs = |old: &Entry, new: &Entry| {
+        old.digest != new.digest && (old.has_expected || new.has_expected)
+    };
+    let changed = change.now.entries.iter().filter(|new| match change.then.get(&new.id) {
+        Some(old) => differs(old, new),
+        None => gone_by_question
+            .get(&new.question)
+            .is_some_and(|twins| twins.iter().all(|old| differs(old, new))),
+    });
+    changed.collect()
+}
+
+fn unverified_finding(entry: &Entry) -> Finding {
+    let what = if entry.has_expected { "changed" } else { "was taken out" };
+    Finding::new(
+        &entry.origin,
+        format!("the expected value of `{}` {what}, and no record vouches for that", entry.id),
+        format!(
+            "check it against something other than the implementations under test, and name that \
+             in {}:",
+            Records::FILE
+        ),
+    )
+    .with_entry(format!(
+        "[[provenance]]\ncase = {}\ndigest = \"{}\"\nverified_against = \"\"\n",
+        toml_string(&entry.id),
+        entry.digest
+    ))
+}
+
+fn stale(change: &Change<'_>, record: &Provenance) -> Option<Finding> {
+    let Provenance { case, digest, .. } = record;
+    let why = match change.now.get(case) {
+        Some(entry) if entry.digest == *digest => return None,
+        Some(entry) => format!("the case's digest is now {}", entry.digest),
+        None if change.may_be_unread(case) => return None,
+        None => "there is no such case".to_owned(),
+    };
+    let cause = format!("the provenance of `{case}` is stale: {why}");
+    let remedy = format!("delete the entry with the digest {digest}");
+    Some(Finding::new(Records::FILE, cause, remedy))
+}

@@ -1,0 +1,103 @@
+//! A change must not get past a gate by loosening it. Whatever asks for less than the base did
+//! needs a reason that is new too.
+
+use super::base::Base;
+use super::ledger::Ledger;
+use super::outcome::{Finding, Gate, GateOutcome, toml_string};
+use super::records::{Records, Weakened};
+use crate::config::Config;
+use crate::config::audit::Audit;
+use crate::model::Problems;
+use crate::report::text::count;
+
+struct Loosening {
+    setting: String,
+    from: String,
+    to: String,
+}
+
+fn loosening(setting: impl ToString, from: impl ToString, to: impl ToString) -> Loosening {
+    Loosening { setting: setting.to_string(), from: from.to_string(), to: to.to_string() }
+}
+
+/// The record that excuses a setting's new value.
+pub fn entry(setting: &str, to: &str) -> String {
+    let [setting, to] = [setting, to].map(toml_string);
+    format!("[[weakened]]\nsetting = {setting}\nto = {to}\nreason = \"\"\n")
+}
+
+pub fn check(
+    config: &Config,
+    ledger: &Ledger,
+    records: &Records,
+    base: &Base,
+) -> Result<GateOutcome, Problems> {
+    let old = &base.config;
+    let old_ledger = Ledger::load(old).map_err(|problems| base.unreadable(problems))?;
+    let old_records = Records::load(&old.file).map_err(|problems| base.unreadable(problems))?;
+    let mut all = settings(&old.audit, &config.audit);
+    all.extend(rows(&old_ledger, ledger).chain(suites(old, config)));
+    let fresh = records.weakened.iter().filter(|record| !old_records.weakened.contains(record));
+    let fresh: Vec<&Weakened> = fresh.collect();
+    let explained = |found: &&Loosening| {
+        fresh.iter().any(|record| record.setting == found.setting && record.to == found.to)
+    };
+    let findings = all.iter().filter(|found| !explained(found)).map(|found| {
+        let Loosening { setting, from, to } = found;
+        let raised = setting.starts_with("ceilings.") && to != "off";
+        let how = if raised { "was raised" } else { "was weakened" };
+        Finding::new(
+            config.file.display(),
+            format!("`{setting}` {how} from {from} to {to}, with no new reason"),
+            format!("put it back, or say why in {}:", Records::FILE),
+        )
+        .with_entry(entry(setting, to))
+    });
+    let findings = findings.collect();
+    let summary = format!("{} loosened", count(all.len(), "setting"));
+    Ok(GateOutcome { gate: Gate::Weakened, summary, findings })
+}
+
+fn settings(old: &Audit, new: &Audit) -> Vec<Loosening> {
+    let switches = [
+        ("append_only", old.append_only, new.append_only),
+        ("provenance", old.provenance, new.provenance),
+        ("ledger", old.ledger.is_some(), new.ledger.is_some()),
+    ];
+    let off =
+        switches.into_iter().filter(|(_, was, is)| *was && !is).map(|(key, ..)| key.to_owned());
+    let [old_globs, new_globs] =
+        [old, new].map(|audit| Vec::from_iter(audit.wire_paths.iter().map(ToString::to_string)));
+    let globs = old_globs.iter().filter(|glob| !new_globs.contains(glob));
+    let ids = old.required.iter().filter(|id| new.ledger.is_some() && !new.required.contains(id));
+    let off = off
+        .chain(globs.map(|glob| format!("wire_paths.{glob}")))
+        .chain(ids.map(|id| format!("required.{id}")));
+    let ceilings = old.ceilings.by_key().into_iter().zip(new.ceilings.by_key());
+    let ceilings = ceilings.filter_map(|((key, was), (_, is))| match (was?, is) {
+        (was, None) => Some(loosening(format!("ceilings.{key}"), was, "off")),
+        (was, Some(is)) => (is > was).then(|| loosening(format!("ceilings.{key}"), was, is)),
+    });
+    off.map(|setting| loosening(setting, "on", "off")).chain(ceilings).collect()
+}
+
+fn rows<'a>(old: &'a Ledger, new: &'a Ledger) -> impl Iterator<Item = Loosening> + 'a {
+    old.rows.iter().filter(|was| !was.is_uncovered()).filter_map(|was| {
+        let is = new.rows.iter().find(|row| row.id == was.id)?;
+        let setting = format!("row.{}", was.id);
+        match is.is_uncovered() {
+            true => Some(loosening(setting, was.evidence, "UNCOVERED")),
+            false => {
+                (is.evidence < was.evidence).then(|| loosening(setting, was.evidence, is.evidence))
+            }
+        }
+    })
+}
+
+fn suites<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosening> + 'a {
+    old.suites.iter().filter_map(|was| {
+        let is = new.suite(Some(&was.id)).map(|suite| suite.min_evidence).unwrap_or_default();
+        let setting = format!("suite.{}.min_evidence", was.id);
+        (is < was.min_evidence).then(|| loosening(setting, was.min_evidence, is))
+    })
+}

@@ -1,0 +1,259 @@
+//! `audit`, in real repositories.
+
+mod support;
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+use support::{Project, Run};
+
+/// They cannot be started, and an audit never tries.
+const IMPLEMENTATIONS: &str = "[[implementation]]\nid = 'a'\ncommand = ['./absent']\n\
+                               [[implementation]]\nid = 'b'\ncommand = ['./absent']\n";
+
+fn git(project: &Project, arguments: &str) {
+    let mut command = Command::new("git");
+    command
+        .args(["-c", "user.name=t", "-c", "user.email=t@example.com"])
+        .args(arguments.split(' '));
+    let output = command.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(project.root()).output();
+    Run::from(output.unwrap()).exits(0);
+}
+
+fn commit(project: &Project) {
+    git(project, "add --all");
+    git(project, "commit -m change");
+}
+
+fn pinned(id: &str, value: i32) -> Value {
+    json!({"id": id, "input": {"x": id, "y": 0}, "expected": value})
+}
+
+fn round_trip(id: &str, cross: bool) -> Value {
+    json!({"id": id, "cross": cross, "steps": [
+        {"name": "write", "input": 1},
+        {"name": "read", "input": {"$from": "write"}, "expected": 1},
+    ]})
+}
+
+fn uncommitted(audit: &str) -> Project {
+    let project = Project::new(format!("{IMPLEMENTATIONS}[audit]\n{audit}\n"));
+    project.write("codec/encode.py", "old\n");
+    git(&project, "init -b main");
+    project.vectors(json!([pinned("one", 1), pinned("two", 2)]))
+}
+
+fn published(audit: &str) -> Project {
+    let project = uncommitted(audit);
+    commit(&project);
+    project
+}
+
+fn audit(project: &Project) -> Run {
+    project.run(&["audit", "--base", "HEAD", "--json"])
+}
+
+fn edit(project: &Project, file: &str, from: &str, to: &str) {
+    assert!(project.read(file).contains(from));
+    project.write(file, project.read(file).replace(from, to));
+}
+
+/// Appends the entries that the findings offer to a file, with their blanks filled in.
+fn paste(project: &Project, run: Run, file: &str) {
+    let report = run.exits(1).json();
+    let findings = report["gates"].as_array().unwrap().iter().map(|gate| &gate["findings"]);
+    let entries = findings.flat_map(|list| list.as_array().unwrap());
+    let entries: String = entries.filter_map(|finding| finding["entry"].as_str()).collect();
+    project.write(file, project.read(file) + &entries.replace("\"\"", "\"because\""));
+}
+
+const WIRE: &str = "wire_paths = ['codec/**']";
+
+#[test]
+fn with_nothing_to_check_or_to_compare_with_it_exits_2() {
+    audit(&published("")).exits(2).says("no gate is turned on");
+    published(WIRE).run(&["audit", "--base", "nowhere"]).exits(2).says("no commit `nowhere`");
+    let project = uncommitted("append_only = true");
+    project.write("vectors/broken.json", "{");
+    commit(&project);
+    project.write("vectors/broken.json", r#"{"vectors": []}"#);
+    audit(&project).exits(2).says("HEAD:vectors/broken.json").says("cannot be read");
+}
+
+#[test]
+fn a_corpus_that_git_ignores_or_a_glob_that_matches_nothing_never_passes() {
+    let project = uncommitted("append_only = true");
+    project.write(".gitignore", "vectors\n");
+    commit(&project);
+    audit(&project).exits(2).says("no case to compare with");
+    audit(&published("wire_paths = ['codex/**']")).exits(1).says("guards nothing");
+}
+
+#[test]
+fn a_wire_change_needs_a_reason_for_that_very_content() {
+    let project = published(WIRE);
+    project.write("codec/encode.py", "old\r\n");
+    audit(&project).exits(0);
+    project.write("codec/encode.py", "new\n");
+    project.write("codec/un\"tracked é.py", "new\n");
+    paste(&project, audit(&project).says("tracked é.py"), "audit.toml");
+    audit(&project).exits(0);
+    project.write("codec/encode.py", "newer\n");
+    audit(&project).exits(1).says("the reason on record is for other content");
+    edit(&project, "audit.toml", "because", " ");
+    audit(&project).exits(2).says("audit.toml:4").says("`reason` is blank");
+}
+
+#[test]
+fn only_a_case_that_pins_something_new_answers_a_wire_change() {
+    let project = published(WIRE);
+    project.write("codec/encode.py", "new\n");
+    let add = |vector| {
+        project.write("vectors/new.json", json!({"method": "t", "vectors": [vector]}).to_string())
+    };
+    for idle in [
+        pinned("one", 1),
+        json!({"id": "agreed", "input": 1}),
+        json!({"id": "skipped", "input": 1, "expected": 1, "skip": true, "skip_reason": "why"}),
+        round_trip("own", false),
+        round_trip("crossed", true),
+    ] {
+        add(idle);
+        audit(&project).exits(1).says("no expected value was added or changed");
+    }
+    add(pinned("three", 3));
+    audit(&project).exits(0);
+}
+
+#[test]
+fn a_published_case_is_never_removed_renamed_edited_or_quietly_skipped() {
+    let with = |key: &str, value: Value| {
+        let mut vector = pinned("two", 2);
+        vector[key] = value;
+        vector
+    };
+    let mut project = published("append_only = true");
+    for (second, cause) in [
+        (pinned("three", 3), "`t/two` was removed"),
+        (with("id", json!("deux")), "was renamed to `t/deux`"),
+        (with("expected", json!(3)), "its expected value changed"),
+        (with("input", json!(3)), "its input or method changed"),
+        (with("parity_class", json!("best-effort")), "`parity_class` is weaker"),
+        (with("implementations", json!(["a"])), "leave out b"),
+        (with("skip", json!(true)), "is skipped with no reason"),
+    ] {
+        project = project.vectors(json!([pinned("one", 1), second]));
+        audit(&project).exits(1).says(cause);
+    }
+    paste(&project, audit(&project), "Config.toml");
+    let project = project.vectors(json!([with("description", json!("new")), pinned("one", 1)]));
+    audit(&project).exits(0);
+}
+
+#[test]
+fn a_skip_path_may_retire_a_file_and_not_hide_an_edit() {
+    let project = published("append_only = true");
+    project.write("vectors/more.json", json!({"vectors": [pinned("three", 3)]}).to_string());
+    let project = project.config("[[skip_path]]\ndesc = 'why'\npaths = ['t.json']");
+    audit(&project).exits(0);
+    audit(&project.vectors(json!([]))).exits(1).says("edited under a `skip_path`");
+}
+
+#[test]
+fn a_changed_golden_needs_provenance_which_goes_stale_with_the_next_change() {
+    let project =
+        published("provenance = true").vectors(json!([pinned("one", 5), pinned("new", 9)]));
+    paste(&project, audit(&project).says("`t/one` changed").omits("t/new"), "audit.toml");
+    audit(&project).exits(0);
+    commit(&project);
+    let mut renamed = pinned("one", 6);
+    renamed["id"] = "uno".into();
+    let run = audit(&project.vectors(json!([renamed]))).exits(1);
+    run.says("`t/uno` changed").says("`t/one` is stale");
+}
+
+#[test]
+fn a_ledger_row_needs_cases_that_run_and_reach_its_evidence_or_an_issue() {
+    let project = uncommitted("ledger = 'ledger.toml'\nrequired = ['r']").vectors(json!([
+        pinned("one", 1), round_trip("own", false), round_trip("crossed", true),
+        {"id": "lone", "input": 1, "implementations": ["a"]}, pinned("ignored", 1),
+    ]));
+    let project = project.config("[[suite]]\nid = 'default'\nignore_tests = ['ignored']");
+    commit(&project);
+    git(&project, "rm -rq --cached Config.toml");
+    git(&project, "commit -m unconfigured");
+    for (row, code, says) in [
+        ("cases = ['t/one']", 0, "r    covered  1      absolute  absolute"),
+        ("cases = ['crossed']\nevidence = 'vertical'", 0, "covered"),
+        ("status = 'UNCOVERED'\nissue = 'tracked'", 0, "UNCOVERED"),
+        ("status = 'UNCOVERED'", 1, "UNCOVERED with no issue"),
+        ("status = 'UNCOVERED'\nissue = 'x'\ncases = ['t/one']", 1, "is also UNCOVERED"),
+        ("", 1, "has no cases"),
+        ("cases = ['t/onee']", 1, "such as `t/one`"),
+        ("cases = ['t/ignored']", 1, "no suite runs it"),
+        ("cases = ['t/own']\nevidence = 'vertical'", 1, "it is a round trip"),
+        ("cases = ['t/lone']\nevidence = 'horizontal'", 1, "reaches none"),
+        ("cases = ['t/one']\nevidence = 'none'", 2, "ledger.toml:4"),
+    ] {
+        project.write("ledger.toml", format!("[[row]]\nid = 'r'\n{row}"));
+        audit(&project).exits(code).says(says);
+    }
+    project.write("ledger.toml", "");
+    paste(&project, audit(&project).says("the required row `r` is missing"), "ledger.toml");
+    audit(&project).exits(0);
+}
+
+#[test]
+fn a_ceiling_holds_and_raising_it_takes_a_reason_that_is_new() {
+    let project = published("ceilings = { skips = 0, known = 0 }");
+    let project =
+        project.config("[[skip_test]]\ndesc = 'why'\ntests = ['one']\nimplementations = ['a']");
+    audit(&project).exits(1).says("skips: 1, which is above the ceiling of 0");
+    edit(&project, "Config.toml", "skips = 0", "skips = 5");
+    paste(&project, audit(&project).says("was raised from 0 to 5"), "audit.toml");
+    audit(&project).exits(0);
+    edit(&project, "Config.toml", "skips = 5", "skips = 1");
+    commit(&project);
+    edit(&project, "Config.toml", "skips = 1", "skips = 5");
+    audit(&project).exits(1).says("was raised from 1 to 5");
+}
+
+#[test]
+fn loosening_a_gate_in_the_same_change_is_itself_a_finding() {
+    let project = published(&format!(
+        "{WIRE}\nappend_only = true\nprovenance = true\n[[suite]]\nid = 's'\nmin_evidence = 'vertical'"
+    ));
+    project.write("Config.toml", format!("{IMPLEMENTATIONS}[audit]\nprovenance = true\n"));
+    let run = audit(&project).says("`wire_paths.codec/**`").says("`append_only`");
+    paste(&project, run.says("`suite.s.min_evidence`"), "audit.toml");
+    audit(&project).exits(0);
+}
+
+#[test]
+fn a_config_in_a_subfolder_finds_the_past_of_relative_and_absolute_corpora() {
+    for absolute in [false, true] {
+        let project = uncommitted("");
+        let corpus = if absolute { project.path("vectors") } else { "../vectors".into() };
+        let gates = "[audit]\nappend_only = true\nwire_paths = ['../codec']";
+        project.write("sub/Config.toml", format!("[[corpus]]\npath = {corpus:?}\n{gates}"));
+        commit(&project);
+        let arguments = ["audit", "--config", "sub/Config.toml"];
+        project.run(&arguments).exits(0);
+        project.write("codec/encode.py", "new\n");
+        let run = project.vectors(json!([pinned("one", 1)])).run(&arguments).exits(1);
+        run.says("`t/two` was removed").says("../codec/encode.py");
+    }
+}
+
+#[test]
+fn the_default_base_is_the_fork_point_and_on_the_trunk_the_last_commit() {
+    let project = published(WIRE);
+    git(&project, "checkout -b work");
+    project.write("codec/encode.py", "new\n");
+    commit(&project);
+    project.run(&["audit"]).exits(1).says("against main");
+    git(&project, "checkout -B main");
+    project.run(&["audit"]).exits(1).says("against HEAD^");
+    git(&project, &format!("clone --depth 1 file://{} shallow", project.root().display()));
+    project.run(&["audit", "--config", "shallow/Config.toml"]).exits(2).says("--unshallow");
+}

@@ -1,12 +1,264 @@
-//! `fuzz`.
+//! `fuzz`: looks for divergences with generated inputs.
+
+use std::mem;
+use std::num::NonZeroUsize;
+
+use indicatif::ProgressBar;
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 use super::dispatch::App;
-use super::exit::Ending;
-use crate::model::Diagnostic;
+use super::exit::{Ending, Exit};
+use crate::config::Seconds;
+use crate::explore::{
+    self, Budget, Campaign, Counts, Finding, Observer, Settings, Standing, Target,
+};
+use crate::model::{Diagnostic, Fault, Problems};
+use crate::report::failure::findings;
+use crate::report::text::{self, clipped, count, safe};
+use crate::run::Pool;
+
+const INPUT_BYTES: usize = 400;
+/// From this share of inputs that all reject, a run says little about the others.
+const MOSTLY_REJECTED: f64 = 0.9;
 
 #[derive(Debug, clap::Args)]
-pub struct FuzzArgs {}
+pub struct FuzzArgs {
+    /// A [[fuzz]] entry, or a method whose cases are mutated [default: every entry, or else every method]
+    id: Option<String>,
+    /// The same seed gives the same inputs [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many inputs each target gets
+    #[arg(long, value_name = "N", default_value = "10000", conflicts_with = "time")]
+    num: NonZeroUsize,
+    /// Run for this long instead, such as 5m, shared between the targets
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    time: Option<Seconds>,
+    /// When an answer counts as a hang [default: the suite's or the implementation's timeout]
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    timeout: Option<Seconds>,
+    /// The longest that one finding is shrunk
+    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = seconds)]
+    shrink_time: Seconds,
+    /// Also shrink up to N more inputs of each split, old or new, to find other causes of it
+    #[arg(long, value_name = "N", default_value = "0")]
+    variants: usize,
+    /// Write no vectors
+    #[arg(long)]
+    no_save: bool,
+}
 
-pub fn run(_app: &App, _args: &FuzzArgs) -> Ending {
-    Err(Diagnostic::error("not built yet").into())
+fn seconds(text: &str) -> Result<Seconds, String> {
+    text.to_owned().try_into()
+}
+
+#[derive(Serialize)]
+struct Report {
+    seed: u64,
+    targets: Vec<TargetReport>,
+    faults: Vec<Fault>,
+}
+
+#[derive(Serialize)]
+struct TargetReport {
+    id: String,
+    method: String,
+    inputs: usize,
+    compared: usize,
+    rejected: usize,
+    findings: Vec<FindingReport>,
+}
+
+#[derive(Serialize)]
+struct FindingReport {
+    status: &'static str,
+    split: String,
+    count: usize,
+    input: Option<Box<RawValue>>,
+    minimal: bool,
+    case: Option<String>,
+    file: Option<String>,
+}
+
+pub fn run(app: &App, args: &FuzzArgs) -> Ending {
+    let (mut config, mut suite) = app.load()?;
+    let targets = explore::targets(&config, &suite, args.id.as_deref())?;
+    suite.timeout = args.timeout.or(suite.timeout);
+    // Here a crash is what is looked for, however many come in a row.
+    config.implementations.iter_mut().for_each(|one| one.max_faults = Some(NonZeroUsize::MAX));
+    let shared = |time: Seconds| Budget::Time(time.0 / targets.len() as u32);
+    let settings = Settings {
+        seed: args.seed.unwrap_or_else(|| fastrand::u32(..).into()),
+        budget: args.time.map_or(Budget::Inputs(args.num.get()), shared),
+        shrink_time: args.shrink_time.0,
+        variants: args.variants,
+        save: !args.no_save,
+    };
+    let mut pool = app.pool(&config, &suite)?;
+    let (mut reports, mut exit) = (Vec::new(), Exit::Success);
+    for target in targets.iter().take_while(|_| !app.stop.is_set()) {
+        if !pool.errors.is_empty() {
+            break;
+        }
+        let campaign = Campaign::new(&config, &suite, target, &settings, &mut pool)?;
+        let (id, source, seed) = (safe(&target.fuzz.id), campaign.source(), settings.seed);
+        app.console.print(&format!("fuzzing {id} from {source}, with --seed {seed}\n"));
+        let (counts, findings) =
+            campaign.run(&mut Watcher { app, bar: ProgressBar::new_spinner() })?;
+        exit = exit.max(conclude(app, &pool, target, &counts, &findings));
+        reports.push(TargetReport::new(target, &counts, &findings));
+    }
+    pool.shut_down(&mut |event| app.aside(event));
+    for Fault { implementation, message, .. } in &pool.faults {
+        app.console.print(&format!("fault: {implementation}: {}\n", safe(message)));
+        exit = exit.max(Exit::Failed);
+    }
+    let faults = mem::take(&mut pool.faults);
+    app.console.print_json(&Report { seed: settings.seed, targets: reports, faults });
+    if pool.errors.is_empty() { Ok(exit) } else { Err(Problems(mem::take(&mut pool.errors))) }
+}
+
+fn is_new(finding: &&Finding) -> bool {
+    !matches!(finding.standing, Standing::Recorded(_))
+}
+
+fn share_rejected(counts: &Counts) -> f64 {
+    counts.rejected as f64 / counts.inputs.max(1) as f64
+}
+
+fn tally(counts: &Counts, findings: &[Finding]) -> String {
+    format!(
+        "{}, {:.0} a second, {:.0}% rejected by all, {}",
+        count(counts.inputs, "input"),
+        counts.inputs as f64 / counts.searching.as_secs_f64().max(1e-6),
+        share_rejected(counts) * 100.0,
+        count(findings.iter().filter(is_new).count(), "new finding"),
+    )
+}
+
+/// Prints how a target fared, and what makes that less than it seems.
+fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[Finding]) -> Exit {
+    let row = |finding: &Finding| {
+        let standing = match &finding.standing {
+            Standing::New { saved: Some((id, _)), .. } => format!("new: {}", safe(id)),
+            Standing::New { saved: None, .. } => "new".to_owned(),
+            Standing::Recorded(id) => format!("like {}", safe(id)),
+            Standing::Unstable => "unstable".to_owned(),
+        };
+        vec![count(finding.count, "input"), standing, safe(&finding.split.to_string())]
+    };
+    let rows = text::columns(&Vec::from_iter(found.iter().map(row)), "  ");
+    app.console.print(&format!("{}: {}\n{rows}", safe(&target.fuzz.id), tally(counts, found)));
+
+    let method = target.fuzz.method();
+    let ids = pool.identities.iter().map(|identity| identity.id.as_str());
+    let silent = Vec::from_iter(ids.filter(|id| !counts.answered.contains(*id))).join(", ");
+    let mut problems = Vec::new();
+    if counts.compared == 0 && found.is_empty() {
+        problems.push(match counts.answered.first() {
+            None => Diagnostic::error(format!("no implementation answered `{method}`")),
+            Some(_) => {
+                Diagnostic::error(format!("no answer to `{method}` was compared with anything"))
+                    .hint("it takes two implementations, or a generator that gives expected values")
+            }
+        });
+    } else if !silent.is_empty() {
+        problems.push(Diagnostic::warning(format!("`{method}` was not answered by {silent}")));
+    }
+    if share_rejected(counts) >= MOSTLY_REJECTED {
+        let warning =
+            Diagnostic::warning("nearly all inputs were rejected, so this run proves little");
+        problems
+            .push(warning.hint("narrow `input`, add valid cases to mutate, or write a generator"));
+    }
+    if counts.cut_short {
+        let warning = Diagnostic::warning(format!("stopped early, after {} hangs", counts.hangs));
+        problems.push(warning.hint("to go on past them, give --time and a short --timeout"));
+    }
+    if counts.inputs > 0 {
+        app.console.diagnostics(&problems);
+    }
+    match problems.iter().any(Diagnostic::is_error) {
+        true => Exit::Untrusted,
+        false => Exit::failed_if(found.iter().any(|finding| is_new(&finding))),
+    }
+}
+
+struct Watcher<'a> {
+    app: &'a App,
+    bar: ProgressBar,
+}
+
+impl Observer for Watcher<'_> {
+    fn progress(&mut self, counts: &Counts, findings: &[Finding]) {
+        self.bar.set_message(tally(counts, findings));
+    }
+
+    fn found(&mut self, finding: &Finding) {
+        let console = self.app.console;
+        let most = if console.verbose { usize::MAX } else { INPUT_BYTES };
+        let mut lines = vec![format!(
+            "{} {}",
+            console.paint.bad("FOUND"),
+            clipped(finding.input().text(), most)
+        )];
+        lines.extend(finding.decoded().map(|text| format!("  {}", clipped(&text, most))));
+        lines.push(findings(&finding.result, console.paint).trim_end().to_owned());
+        match &finding.standing {
+            Standing::New { minimal, saved } => {
+                lines.extend(
+                    (!minimal).then(|| "  it may not be the smallest such input".to_owned()),
+                );
+                lines
+                    .extend(saved.iter().map(|(_, file)| format!("  saved as {}", file.display())));
+            }
+            _ => lines.push(
+                "  not saved: asked again, or in a fresh process, it went otherwise".to_owned(),
+            ),
+        }
+        self.bar.suspend(|| console.print(&(lines.join("\n") + "\n")));
+    }
+}
+
+impl Drop for Watcher<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl TargetReport {
+    fn new(target: &Target, counts: &Counts, findings: &[Finding]) -> Self {
+        Self {
+            id: target.fuzz.id.clone(),
+            method: target.fuzz.method().to_owned(),
+            inputs: counts.inputs,
+            compared: counts.compared,
+            rejected: counts.rejected,
+            findings: findings.iter().map(FindingReport::new).collect(),
+        }
+    }
+}
+
+impl FindingReport {
+    fn new(finding: &Finding) -> Self {
+        let (status, minimal, case, file) = match &finding.standing {
+            Standing::New { minimal, saved } => {
+                let (case, file) = saved.clone().unzip();
+                ("new", *minimal, case, file.map(|file| file.display().to_string()))
+            }
+            Standing::Recorded(id) => ("recorded", false, Some(id.clone()), None),
+            Standing::Unstable => ("unstable", false, None, None),
+        };
+        let input = RawValue::from_string(finding.input().node().compact()).ok();
+        Self {
+            status,
+            split: finding.split.to_string(),
+            count: finding.count,
+            input,
+            minimal,
+            case,
+            file,
+        }
+    }
 }

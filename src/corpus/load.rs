@@ -3,7 +3,9 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::loader::{Ids, Loader};
-use super::{bsv, cellscript, command, ethereum, golden, json, plutus, runar, vectors};
+use super::{
+    bsv, cellscript, command, ethereum, golden, json, plutus, regressions, runar, vectors,
+};
 use crate::config::{Config, Format, PathRules, Selector, Suite};
 use crate::model::{Case, Diagnostic, Digest, Problems, Selection, Severity, Shard, nearest};
 
@@ -76,21 +78,8 @@ pub fn load(config: &Config, request: &Request, sink: impl FnMut(Case) -> bool) 
     };
     let mut take = |case| picker.take(case);
     let mut loader = Loader::new(config, PathRules::new(config, &request.suite), &mut take);
-    for corpus in &config.corpora {
-        let read = match corpus.format {
-            _ if loader.stopped() => break,
-            Format::Vectors => vectors::read,
-            Format::Bsv => bsv::read,
-            Format::Golden => golden::read,
-            Format::Plutus => plutus::read,
-            Format::Runar => runar::read,
-            Format::Json => json::read,
-            Format::Command => command::read,
-            Format::Ethereum => ethereum::read,
-            Format::Cellscript => cellscript::read,
-        };
-        read(corpus, &mut loader);
-    }
+    read_corpora(&mut loader);
+    regressions::read(&mut loader);
     let stopped = loader.stopped();
     let Loader { diagnostics, paths, ids, unopened, .. } = loader;
     let mut loaded =
@@ -116,6 +105,24 @@ pub fn load(config: &Config, request: &Request, sink: impl FnMut(Case) -> bool) 
     loaded.filtered = picker.selector.filtered;
     loaded.digest = picker.hasher.map(|hasher| hasher.finalize().into()).unwrap_or_default();
     loaded
+}
+
+pub(super) fn read_corpora(loader: &mut Loader) {
+    for corpus in &loader.config.corpora {
+        let read = match corpus.format {
+            _ if loader.stopped() => break,
+            Format::Vectors => vectors::read,
+            Format::Bsv => bsv::read,
+            Format::Golden => golden::read,
+            Format::Plutus => plutus::read,
+            Format::Runar => runar::read,
+            Format::Json => json::read,
+            Format::Command => command::read,
+            Format::Ethereum => ethereum::read,
+            Format::Cellscript => cellscript::read,
+        };
+        read(corpus, loader);
+    }
 }
 
 fn unmatched_filter(config: &Config, request: &Request, pattern: &str) -> Diagnostic {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use walkdir::WalkDir;
 
+use super::regressions::{self, Methods};
 use crate::config::{Config, Corpus, PathRules};
 use crate::files;
 use crate::json::{Json, Node, SyntaxError};
@@ -25,6 +26,9 @@ pub(super) struct Loader<'a> {
     /// The files that the suite or a `skip_path` left out, from their corpus's folder.
     pub unopened: HashSet<String>,
     pub ids: Ids,
+    pub methods: Methods,
+    /// Saved findings belong to no corpus, and are read by themselves.
+    pub reading_findings: bool,
     errors: usize,
     stopped: bool,
     /// Takes each case, and says whether it wants more.
@@ -37,8 +41,19 @@ impl<'a> Loader<'a> {
         paths: PathRules,
         sink: &'a mut dyn FnMut(Case) -> bool,
     ) -> Self {
-        let (diagnostics, unopened, ids) = Default::default();
-        Self { config, paths, diagnostics, unopened, ids, errors: 0, stopped: false, sink }
+        let (diagnostics, unopened, ids, methods, reading_findings) = Default::default();
+        Self {
+            config,
+            paths,
+            diagnostics,
+            unopened,
+            ids,
+            methods,
+            reading_findings,
+            errors: 0,
+            stopped: false,
+            sink,
+        }
     }
 
     /// Whether a reader should return early.
@@ -102,6 +117,9 @@ impl<'a> Loader<'a> {
         {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry)
+                    if regressions::is_saved(self.config, entry.path())
+                        != self.reading_findings => {}
                 Ok(entry) => files.extend(
                     Some(self.source(corpus, entry.path())).filter(|file| wanted(&file.relative)),
                 ),
@@ -179,6 +197,7 @@ impl<'a> Loader<'a> {
             case.implementations =
                 Some(allowed.iter().filter(|id| case.allows(id)).cloned().collect());
         }
+        self.methods.note(&case);
         case.index = self.ids.places.len();
         if let Some(first) = self.ids.insert(&case) {
             let problem =

@@ -15,6 +15,7 @@ mod normalise;
 mod object;
 mod plutus;
 mod rewrite;
+pub mod regressions;
 mod runar;
 mod steps;
 mod stream;

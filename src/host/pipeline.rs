@@ -52,6 +52,8 @@ pub struct Worker<'a> {
     /// The weight of the cases in `backlog` and `pending`.
     bytes: usize,
     probe: Option<Probe>,
+    /// It repeats a case apart from the run, so a fault does not count towards `max_faults`.
+    aside: bool,
     next_id: u64,
     /// Runs while one request is the oldest.
     clock: Clock,
@@ -74,6 +76,7 @@ impl<'a> Worker<'a> {
             done: Vec::new(),
             bytes: 0,
             probe: None,
+            aside: false,
             next_id: 1,
             clock: Clock::start(),
             since: Instant::now(),
@@ -96,7 +99,7 @@ impl<'a> Worker<'a> {
     /// Answers one job, apart from the queue.
     pub fn run_one(mut self, job: Job) -> Vec<Answer> {
         self.slot = self.shared.context.slots.acquire(0, &self.shared.stop);
-        self.bytes = job.case.weight();
+        (self.bytes, self.aside) = (job.case.weight(), true);
         self.backlog.push_back(job);
         while !self.shared.stop.is_set() && self.is_busy() {
             self.work();
@@ -249,7 +252,9 @@ impl<'a> Worker<'a> {
         let stderr =
             Some(adapter.process.take_stderr()).filter(|text| !text.is_empty()).map(ArcStr::from);
         if !answered.is_empty() {
-            shared.note_answer();
+            if !self.aside {
+                shared.note_answer();
+            }
             let bytes =
                 answered.iter().map(|((outcome, _), _)| outcome.text().len()).sum::<usize>();
             self.adapt(answered.len(), bytes);
@@ -335,7 +340,9 @@ impl<'a> Worker<'a> {
         }
         let Some(mut task) = self.pending.pop_front() else { return };
         self.requeue();
-        self.shared.note_fault(outcome.text());
+        if !self.aside {
+            self.shared.note_fault(outcome.text());
+        }
         self.record(&mut task, outcome, time, stderr);
         self.finish(task);
     }

@@ -36,6 +36,8 @@ pub struct Plan {
     pub commit: Option<String>,
     pub selection: Selection,
     pub shard: Option<Shard>,
+    /// The seed of the order, where it is not the corpus's.
+    pub shuffle: Option<u64>,
     /// Those that started, in the config's order.
     pub implementations: Vec<Identity>,
     /// The start of a shell command that runs this suite, such as `orchestrator --suite nightly`.

@@ -21,6 +21,17 @@ pub fn inspect_command(plan: &Plan, id: &str) -> String {
     )
 }
 
+/// The command that looks among the cases that came before this one in this run.
+pub fn bisect_command(plan: &Plan, implementation: &str, id: &str) -> String {
+    let flag = |name: &str, value: &str| format!(" --{name}={}", shell_word(value));
+    let mut command = format!("{} bisect{}", plan.command, flag("impl", implementation));
+    command.extend(plan.selection.filter.iter().map(|pattern| flag("filter", pattern)));
+    command.extend(plan.selection.tags.iter().map(|tag| flag("tag", tag)));
+    command.extend(plan.shard.map(|shard| flag("shard", &shard.to_string())));
+    command.extend(plan.shuffle.map(|seed| flag("shuffle", &seed.to_string())));
+    command + if id.starts_with('-') { " -- " } else { " " } + &shell_word(id)
+}
+
 /// A case that did not pass, with the commands to go on from it.
 pub fn failure(result: &CaseResult, plan: &Plan, paint: Paint) -> String {
     let (case, verdict) = (&result.case, &result.verdict);
@@ -42,12 +53,12 @@ pub fn failure(result: &CaseResult, plan: &Plan, paint: Paint) -> String {
                 text::tail(stderr, STDERR_LINES, "    | ")
             );
         }
-        let (who, id) = (&answer.implementation, shell_word(&case.id));
+        let who = &answer.implementation;
         let _ = match mark.instability {
             Some(Instability::OrderDependent) => writeln!(
                 out,
-                "  {who} is order-dependent: a fresh process answers otherwise. To find the cases that lead to it:\n    {} bisect {id}",
-                plan.command
+                "  {who} is order-dependent: a fresh process answers otherwise. To find the cases that lead to it:\n    {}",
+                bisect_command(plan, who, &case.id)
             ),
             Some(Instability::Flaky) => {
                 writeln!(out, "  {who} is flaky: fresh processes disagree with each other")

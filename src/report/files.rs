@@ -122,6 +122,7 @@ impl Reports {
             commit: None,
             selection: Selection::default(),
             shard: None,
+            shuffle: None,
             implementations: Vec::new(),
             command: String::new(),
         };

@@ -10,9 +10,7 @@ use super::claims::Claims;
 use super::failure::failure;
 use super::table::Table;
 use super::text::{self, Paint, count, safe};
-use crate::model::{
-    CaseResult, CaseStatus, Diagnostic, Event, Evidence, Plan, Summary, shell_word,
-};
+use crate::model::{CaseResult, CaseStatus, Diagnostic, Event, Evidence, Plan, Summary};
 
 /// Without `--verbose`, no more than this many of each are printed.
 const MAX_FAILURES: usize = 100;
@@ -304,9 +302,8 @@ fn faults(plan: &Plan, summary: &Summary, paint: Paint) -> String {
         out += &text::tail(&fault.stderr, 6, "    | ");
         let _ = writeln!(
             out,
-            "  No case is blamed. To look for earlier cases that lead to it:\n    {} bisect {}",
-            plan.command,
-            shell_word(&fault.case)
+            "  No case is blamed. To look for earlier cases that lead to it:\n    {}",
+            super::failure::bisect_command(plan, &fault.implementation, &fault.case)
         );
     }
     out

@@ -21,6 +21,7 @@ pub use engine::{Engine, Policy};
 pub use memory::Memory;
 pub use merge::{Merge, Replay};
 pub use pool::Pool;
+pub use recheck::is_unchanged;
 pub use record::Recorder;
 pub use suite::{Options, Source, plan, run_suite, shuffle};
 

@@ -3,7 +3,16 @@
 
 use crate::host::{Host, Job};
 use crate::judge::same_answer;
-use crate::model::{Answer, CaseResult, Instability, Status};
+use crate::model::{Answer, AnswerKind, CaseResult, Instability, Outcome, Rules};
+
+/// Whether one implementation answered alike twice. Unlike in a vote, a crash is like a crash.
+pub fn is_unchanged(rules: &Rules, first: &Outcome, second: &Outcome) -> bool {
+    if first.is_opinion() {
+        same_answer(rules, first, second)
+    } else {
+        first.kind() == second.kind()
+    }
+}
 
 /// Marks the wrong answers that change, and says whether anything was asked. The verdict stands.
 pub fn recheck(hosts: &[Host], ticket: u64, result: &mut CaseResult) -> bool {
@@ -13,11 +22,10 @@ pub fn recheck(hosts: &[Host], ticket: u64, result: &mut CaseResult) -> bool {
         let is_wrong = |answer: &Answer| {
             answer.implementation == host.identity.id
                 && !answer.reused
-                && answer.outcome.is_opinion()
+                && (answer.outcome.is_opinion() || answer.outcome.kind() == AnswerKind::Crash)
         };
-        let Some(index) = result
-            .marked()
-            .position(|(answer, mark)| mark.status == Status::Failed && is_wrong(answer))
+        let Some(index) =
+            result.marked().position(|(answer, mark)| mark.status.fails() && is_wrong(answer))
         else {
             continue;
         };
@@ -28,8 +36,9 @@ pub fn recheck(hosts: &[Host], ticket: u64, result: &mut CaseResult) -> bool {
                 .into_iter()
                 .find(|answer| answer.step == first.step)
         };
-        let same =
-            |left: &Answer, right: &Answer| same_answer(&case.rules, &left.outcome, &right.outcome);
+        let same = |left: &Answer, right: &Answer| {
+            is_unchanged(&case.rules, &left.outcome, &right.outcome)
+        };
         let Some(second) = fresh().filter(|second| !same(first, second)) else { continue };
         let steady = !host.is_always_fresh()
             && (0..3).all(|_| fresh().is_some_and(|later| same(&second, &later)));

@@ -65,7 +65,7 @@ pub fn run_suite(
                 (pool, Some(memory))
             }
         };
-        let plan = Plan { started, ..plan(config, request, &pool) };
+        let plan = Plan { started, shuffle: options.shuffle, ..plan(config, request, &pool) };
         sink(Event::Began(&plan));
         let policy = Policy {
             known: known.by_case(request.suite.variant()),
@@ -136,6 +136,7 @@ pub fn plan(config: &Config, request: &Request, pool: &Pool) -> Plan {
         commit: request.digest.then(|| commit(config)).flatten(),
         selection: request.selection.clone(),
         shard: request.shard,
+        shuffle: None,
         implementations: pool.identities.clone(),
         command,
     }

@@ -1,0 +1,176 @@
+//! The simpler values that a value can be turned into, boldest first.
+
+use std::iter::{empty, once, successors};
+use std::rc::Rc;
+
+use super::generate::number;
+use super::schema::{children, is_integer};
+use super::text::{Class, Span, characters, class, groups, is_readable, lines, replaced, tokens};
+use crate::config::fuzz::{Schema, Spelling};
+use crate::json::Value;
+
+type Many<'a, T> = Box<dyn Iterator<Item = T> + 'a>;
+
+/// In a list no longer than this, every run of neighbours is a candidate for removal.
+const SHORT: usize = 16;
+
+/// Not all of them are within the schema, which only says how to read strings and choices.
+pub fn reductions<'a>(value: &'a Value, schema: &'a Schema) -> Many<'a, Value> {
+    let schema = schema.branch(value);
+    if let Some(choices) = &schema.choices {
+        return Box::new(
+            choices.iter().map(|one| one.0.clone()).take_while(move |one| one != value),
+        );
+    }
+    let inner = children(value).into_iter().cloned();
+    match value {
+        Value::Null | Value::Bool(false) => Box::new(empty()),
+        Value::Bool(true) => Box::new(once(Value::Bool(false))),
+        Value::Number(old) => Box::new(numbers(old.as_str()).map(|text| number(&text))),
+        Value::String(text) => match text.as_str() {
+            Some(text) => Box::new(strings(text, schema).map(Value::string)),
+            None => Box::new(once(Value::string(text.to_string()))),
+        },
+        Value::Array(items) => {
+            let simpler = lists(items, move |item| reductions(item, schema.item()));
+            Box::new(inner.chain(simpler.map(Value::Array)))
+        }
+        Value::Object(members) => {
+            let simpler = lists(members, move |(key, value)| {
+                Box::new(reductions(value, schema.member(key)).map(|value| (key.clone(), value)))
+            });
+            Box::new(inner.chain(simpler.map(Value::Object)))
+        }
+    }
+}
+
+/// Runs of a list's indexes: all of it, its halves, its quarters, and so on.
+fn runs(count: usize) -> impl Iterator<Item = Span> {
+    let short = count <= SHORT;
+    let next = move |size: &usize| (*size > 1).then(|| if short { size - 1 } else { size / 2 });
+    successors(Some(count).filter(|count| *count > 0), next).flat_map(move |size| {
+        let stride = if short || size <= 4 { 1 } else { size };
+        (0..=count - size).step_by(stride).map(move |start| start..start + size)
+    })
+}
+
+/// The list without some of its items, and then with one of them simpler.
+fn lists<'a, T: Clone>(
+    items: &'a [T],
+    simpler: impl Fn(&'a T) -> Many<'a, T> + 'a,
+) -> impl Iterator<Item = Vec<T>> + 'a {
+    let changed = items.iter().enumerate().flat_map(move |(at, item)| {
+        simpler(item).map(move |item| replaced(items, at..at + 1, &[item]))
+    });
+    runs(items.len()).map(|run| replaced(items, run, &[])).chain(changed)
+}
+
+fn numbers(text: &str) -> Many<'_, String> {
+    if is_integer(text) {
+        return Box::new(integers(text));
+    }
+    let float: f64 = text.parse().unwrap_or_default();
+    let whole = (float.abs() < 1e21).then(|| format!("{}", float.trunc() as i128));
+    let rounded = (0..17).filter_map(move |digits| format!("{float:.digits$e}").parse().ok());
+    let shorter = [0.5, 1.5, float.abs(), float.fract()].into_iter().chain(rounded);
+    let shorter = shorter.filter(|float| float.is_finite()).map(|float| format!("{float:?}"));
+    let shorter = shorter.filter(move |new| (new.len(), new.as_str()) < (text.len(), text));
+    Box::new(["0".to_owned(), "1".to_owned()].into_iter().chain(whole).chain(shorter))
+}
+
+fn integers(text: &str) -> impl Iterator<Item = String> + '_ {
+    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+    let positive = (!sign.is_empty()).then(|| digits.to_owned());
+    let signed = move |new: String| if new == "0" { new } else { format!("{sign}{new}") };
+    positive.into_iter().chain(magnitudes(digits).map(signed))
+}
+
+/// Lowers one digit, and makes all after it nines. Repeated, that ends on the least number above a
+/// threshold, whatever its size.
+fn magnitudes(digits: &str) -> impl Iterator<Item = String> + '_ {
+    let count = digits.len();
+    let small = (0..=16).map(|small: u8| small.to_string());
+    let nines = (2..count).map(|length| "9".repeat(length));
+    let cut = (1..count).flat_map(|at| [digits[..at].to_owned(), digits[at..].to_owned()]);
+    let lowered = digits.bytes().enumerate().flat_map(move |(at, old)| {
+        (b'0'..old).flat_map(move |new| {
+            let head = format!("{}{}", &digits[..at], char::from(new));
+            [head.clone() + &"9".repeat(count - at - 1), head + &digits[at + 1..]]
+        })
+    });
+    let all = small.chain(nines).chain(cut).chain(lowered);
+    all.filter(move |new| is_integer(new) && (new.len(), new.as_str()) < (count, digits))
+}
+
+fn strings<'a>(text: &'a str, schema: &Schema) -> Many<'a, String> {
+    if schema.format == Some(Spelling::Decimal) && is_integer(text) {
+        return Box::new(integers(text));
+    }
+    match schema.bytes_of(text).map(Rc::<[u8]>::from) {
+        Some(bytes) if is_readable(&bytes) && bytes.len() > 2 => {
+            Box::new(edited(bytes.clone(), text_edits(bytes)).map(hex::encode))
+        }
+        Some(bytes) => Box::new(edited(bytes.clone(), byte_edits(bytes)).map(hex::encode)),
+        None => {
+            let bytes = Rc::<[u8]>::from(text.as_bytes());
+            let texts = edited(bytes.clone(), text_edits(bytes));
+            Box::new(texts.filter_map(|bytes| String::from_utf8(bytes).ok()))
+        }
+    }
+}
+
+/// A span, and what takes its place.
+type Edit = (Span, Vec<u8>);
+
+fn edited(old: Rc<[u8]>, edits: impl Iterator<Item = Edit>) -> impl Iterator<Item = Vec<u8>> {
+    edits.map(move |(span, with)| replaced(&old, span, &with))
+}
+
+fn removals(parts: Vec<Span>) -> impl Iterator<Item = Edit> {
+    runs(parts.len()).map(move |run| (parts[run.start].start..parts[run.end - 1].end, Vec::new()))
+}
+
+fn byte_edits(bytes: Rc<[u8]>) -> impl Iterator<Item = Edit> {
+    let count = bytes.len();
+    let lowered = (0..count).flat_map(move |at| {
+        let old = bytes[at];
+        let steps = once(old).chain((0..8).rev().map(|bit| 1 << bit));
+        let lower = steps.filter(move |step| (1..=old).contains(step));
+        lower.map(move |step| (at..at + 1, vec![old - step]))
+    });
+    runs(count).map(|run| (run, Vec::new())).chain(lowered)
+}
+
+fn text_edits(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
+    let (words, letters) = (tokens(&text), characters(&text));
+    removals(lines(&text))
+        .chain(unwrappings(text.clone()))
+        .chain(removals(words.clone()))
+        .chain(plainer(text.clone(), words))
+        .chain(removals(letters.clone()))
+        .chain(plainer(text, letters))
+}
+
+/// A bracketed group gives way to nothing, to what it holds, or to one of the groups inside it.
+fn unwrappings(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
+    let all = groups(&text);
+    (0..all.len()).flat_map(move |index| {
+        let outer = all[index].clone();
+        let inner = all[index + 1..].iter().take_while(|inner| inner.end < outer.end).take(SHORT);
+        let kept = [0..0, outer.start + 1..outer.end - 1].into_iter().chain(inner.cloned());
+        Vec::from_iter(kept.map(|kept| (outer.clone(), text[kept].to_vec())))
+    })
+}
+
+/// Words become `a`, and numbers smaller.
+fn plainer(text: Rc<[u8]>, parts: Vec<Span>) -> impl Iterator<Item = Edit> {
+    parts.into_iter().flat_map(move |span| {
+        let old = &text[span.clone()];
+        let new: Vec<String> = match (class(old[0]), std::str::from_utf8(old)) {
+            (Class::Digit, Ok(digits)) if digits.len() <= 80 => magnitudes(digits).collect(),
+            (Class::Letter, _) if old != b"a" => vec!["a".to_owned()],
+            _ => Vec::new(),
+        };
+        new.into_iter().map(move |new| (span.clone(), new.into_bytes()))
+    })
+}

@@ -1,0 +1,103 @@
+//! What there is to fuzz, with the cases that each method already has.
+
+use std::collections::BTreeSet;
+
+use crate::config::fuzz::Fuzz;
+use crate::config::{Config, Corpus, Suite};
+use crate::corpus::regressions::{self, Methods, Terms};
+use crate::corpus::{self, Request};
+use crate::json::Value;
+use crate::model::{Case, Diagnostic, Problems, suggestion};
+use crate::store::Known;
+
+/// A larger input is mutated only if its method has no other: it is slow to run and to shrink.
+const MAX_EXAMPLE_BYTES: usize = 8 << 10;
+
+pub struct Target {
+    pub fuzz: Fuzz,
+    pub(super) terms: Terms,
+    /// The inputs to mutate.
+    pub(super) examples: Vec<Value>,
+    /// The method's cases that are saved findings, or have a known divergence.
+    pub(super) recorded: Vec<Case>,
+}
+
+impl Target {
+    /// The group of its saved findings.
+    pub fn group(&self) -> String {
+        format!("regressions.{}", self.fuzz.id)
+    }
+}
+
+/// The `[[fuzz]]` entry or the method named `id`. Without one, every entry, or else every method.
+pub fn targets(config: &Config, suite: &Suite, id: Option<&str>) -> Result<Vec<Target>, Problems> {
+    // A project can fuzz before it has a vector.
+    let mut config = config.clone();
+    let default = Corpus::default().path;
+    config.corpora.retain(|corpus| corpus.path != default || config.root.join(&default).exists());
+
+    let cases = single_steps(&config, suite)?;
+    let whole = Suite { paths: None, allow_tests: None, ..suite.clone() };
+    let narrowed = suite.paths.is_some() || suite.allow_tests.is_some();
+    let mut recorded = if narrowed { single_steps(&config, &whole)? } else { cases.clone() };
+    let known = Known::load(&config.file)?.by_case(suite.variant());
+    let is_saved = |case: &Case| regressions::is_saved(&config, &case.origin.file.path);
+    recorded.retain(|case| is_saved(case) || known.contains_key(&case.id));
+
+    let methods = Methods::read(&config);
+    let target = |fuzz: Fuzz| {
+        let own = |case: &&Case| case.steps[0].method == fuzz.method();
+        // Findings are left out, so that a seed gives the same inputs after they are saved.
+        let usable = |case: &&Case| case.skip.is_none() && !is_saved(case);
+        let mut examples = Vec::from_iter(cases.iter().filter(own).filter(usable));
+        prefer(&mut examples, |case| case.steps[0].input.text().len() <= MAX_EXAMPLE_BYTES);
+        // Their mutants would mostly show the known divergence again.
+        prefer(&mut examples, |case| !known.contains_key(&case.id));
+        Target {
+            terms: methods.terms(&config, fuzz.method()),
+            examples: examples.iter().map(|case| case.steps[0].input.node().to_value()).collect(),
+            recorded: recorded.iter().filter(own).cloned().collect(),
+            fuzz,
+        }
+    };
+    Ok(entries(&config, &cases, id)?.into_iter().map(target).collect())
+}
+
+/// Keeps the cases that are `wanted`, unless none is.
+fn prefer(cases: &mut Vec<&Case>, wanted: impl Fn(&&Case) -> bool) {
+    if cases.iter().any(&wanted) {
+        cases.retain(wanted);
+    }
+}
+
+fn single_steps(config: &Config, suite: &Suite) -> Result<Vec<Case>, Problems> {
+    let request = Request { suite: suite.clone(), ..Request::default() };
+    corpus::collect(config, &request, |case| case.steps.len() == 1)
+}
+
+fn entries(config: &Config, cases: &[Case], id: Option<&str>) -> Result<Vec<Fuzz>, Diagnostic> {
+    let methods = BTreeSet::from_iter(cases.iter().map(|case| case.steps[0].method.as_str()));
+    let mutating = |method: &str| Fuzz {
+        // It goes into a file's name.
+        id: method.replace(|c: char| !c.is_alphanumeric() && !"._".contains(c), "-"),
+        method: Some(method.to_owned()),
+        ..Fuzz::default()
+    };
+    let Some(id) = id else {
+        return match (config.fuzz.as_slice(), methods.is_empty()) {
+            ([], true) => Err(Diagnostic::error("there is nothing to fuzz")
+                .hint("add a [[fuzz]] entry to the config, or a vector to mutate")),
+            ([], false) => Ok(methods.into_iter().map(mutating).collect()),
+            (entries, _) => Ok(entries.to_vec()),
+        };
+    };
+    match config.fuzz.iter().find(|entry| entry.id == id) {
+        Some(entry) => Ok(vec![entry.clone()]),
+        None if methods.contains(id) => Ok(vec![mutating(id)]),
+        None => {
+            let names = config.fuzz.iter().map(|entry| entry.id.as_str()).chain(methods);
+            Err(Diagnostic::error(format!("`{id}` is no [[fuzz]] entry, and no case's method"))
+                .hint(suggestion(id, names)))
+        }
+    }
+}

@@ -42,11 +42,12 @@ sources() {
   on '*.sh .ci/run' shellcheck --external-sources
 }
 
-# python_types FOLDER: against the folder's own packages, where it has some.
+# python_types FOLDER: against the folder's own packages, where it has some. Tests need no annotations.
 python_types() {
-  local python=python3
+  local python=python3 strictness=--strict
+  [[ $1 != tests* ]] || strictness=--allow-untyped-defs
   [[ ! -d $1/.venv ]] || python=$1/.venv/bin/python
-  on ":(glob)$1/*.py" env MYPYPATH=adapters/python mypy --strict --python-executable "$python"
+  on ":(glob)$1/*.py" env MYPYPATH=adapters/python mypy "$strictness" --python-executable "$python"
 }
 
 java_warnings() {

@@ -9,7 +9,7 @@ mod support;
 use browser::Browser;
 use reported::{changed, hostile, newest, vector};
 use serde_json::json;
-use support::Project;
+use support::{Project, puppet_with};
 
 const IDS: &str = "#cases .id";
 
@@ -106,6 +106,24 @@ fn a_diff_shows_invisible_characters_and_a_large_output_leaves_the_page_small() 
         page.texts(".case:last-child .sides td"),
         ["\"\\u{e9}\" (2 bytes)", "\"e\\u{301}\" (3 bytes)"]
     );
+}
+
+#[test]
+fn coverage_names_what_was_declared_and_not_observed() {
+    let corpus = "[[corpus]]\npath = 'cases'\nformat = 'cellscript'";
+    let project =
+        Project::new(puppet_with("a", json!({"hello": {"tier": "runtime"}}))).config(corpus);
+    let scenario = json!({
+        "schema": "cellscript-test-scenario-v1", "name": "mint", "source": "token.cell",
+        "target_profile": "ckb", "entry": {"kind": "action", "name": "mint", "args": []},
+        "initial_cells": [], "steps": [{"name": "only", "consumes": [], "outputs": [], "cell_deps": [],
+            "header_deps": [], "since": {}, "witnesses": [], "expectation": {"status": "pass"}}],
+        "limits": {"max_steps": 5, "max_cycles": 6, "max_transaction_bytes": 2000, "minimum_cell_capacity": 61},
+    });
+    project.write("cases/token.cell", "module token");
+    project.write("cases/t.scenario.json", scenario.to_string());
+    let cells = page(&project, 1).texts("#coverage tbody tr > *");
+    assert_eq!(cells, ["entries", "0 of 1", "0 of 1", "action mint in token.cell"]);
 }
 
 #[test]

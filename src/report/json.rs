@@ -1,14 +1,14 @@
 //! The JSON report. Results are spooled to a file as they come, so its size costs no memory.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Write};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::claims::Claims;
+use super::spool::{self, Spool};
 use crate::json::{Json, Pointer};
 use crate::model::{
     Answer, AnswerKind, CaseResult, CaseStatus, Difference, Digest, Evidence, Expectation, Fault,
@@ -292,18 +292,14 @@ pub struct Report<'a> {
 }
 
 pub struct JsonReport {
-    spool: BufWriter<File>,
+    spool: Spool,
     empty: bool,
     claims: Claims,
 }
 
 impl JsonReport {
     pub fn new() -> io::Result<Self> {
-        Ok(Self {
-            spool: BufWriter::with_capacity(1 << 16, tempfile::tempfile()?),
-            empty: true,
-            claims: Claims::default(),
-        })
+        Ok(Self { spool: spool::new()?, empty: true, claims: Claims::default() })
     }
 
     pub fn add(&mut self, result: &CaseResult) -> io::Result<()> {
@@ -321,8 +317,7 @@ impl JsonReport {
     ) -> io::Result<()> {
         let header = serde_json::to_string_pretty(&Header::new(plan, summary, &self.claims))?;
         write!(out, "{},\n  \"results\": [", header.trim_end_matches('}').trim_end())?;
-        self.spool.rewind()?;
-        io::copy(self.spool.get_mut(), out)?;
+        spool::copy(&mut self.spool, out)?;
         out.write_all(b"\n  ]\n}\n")
     }
 }

@@ -92,12 +92,13 @@ const entry = (term, ...description) => [
   element("dd", description),
 ];
 
-function answerView({ who, status, text, known, instability, stderr }) {
+function answerView({ who, status, text, known, instability, stderr, meta }) {
   const timed = ([name, micros]) =>
     element("div", name, " ", element("span.quiet", duration(micros / 1e6)));
   return entry(
     [badge(statusNamed(status)), who.map(timed)],
     excerpt(text),
+    meta && element("p.quiet", "meta ", excerpt(meta)),
     known && element("p", "Known: ", visible(known)),
     instability &&
       element("p", `Asked again in a fresh process, it is ${instability}.`),

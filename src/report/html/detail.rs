@@ -80,16 +80,20 @@ struct Said<'a> {
     instability: Option<Instability>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stderr: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    meta: Option<Excerpt>,
 }
 
 impl<'a> Said<'a> {
     fn new(answer: &'a Answer, mark: &'a Mark) -> Self {
+        let meta = answer.detail.as_ref().and_then(|detail| detail.meta.as_ref());
         let stderr = answer.stderr().filter(|_| mark.status.fails()).map(str::trim_end);
         Self {
             status: mark.status,
             text: Excerpt::of_outcome(&answer.outcome),
             known: mark.reason.as_deref(),
             instability: mark.instability,
+            meta: meta.map(|meta| Excerpt::new(meta.text())),
             stderr: stderr
                 .map(|it| &it[it.ceil_char_boundary(it.len().saturating_sub(TEXT_BYTES))..]),
         }

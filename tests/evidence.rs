@@ -48,6 +48,13 @@ fn compilers_feed_sdks_and_nobody_fails_for_the_role_it_lacks() {
 }
 
 #[test]
+fn the_matrix_has_a_column_only_for_those_who_consume() {
+    let project = Project::new(only("cc", "write") + &only("sdk", "read"));
+    let run = project.vectors(crossed(json!({}), Some(8))).run(&[]).exits(1);
+    run.says("  producer \\ consumer  sdk\n  cc                   failed\n");
+}
+
+#[test]
 fn an_implementation_with_neither_role_fails_a_required_case() {
     let config = puppet("a") + &puppet("b") + &only("c", "other");
     let run = Project::new(config).vectors(crossed(json!({}), Some(7))).run(&["--json"]).exits(1);

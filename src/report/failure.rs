@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::text::{self, Paint, columns, safe};
 use crate::model::{
-    CaseResult, CaseStatus, Difference, Finding, FindingKind, Group, Instability, Plan, Side,
+    CaseResult, CaseStatus, Difference, Finding, FindingKind, Group, Instability, Name, Plan, Side,
     Status, shell_word,
 };
 
@@ -98,6 +98,8 @@ pub fn names<'a>(result: &CaseResult, groups: impl IntoIterator<Item = &'a Group
         .map(|index| result.answers[*index].label())
         .collect();
     match labels.len() {
+        // The matrix names them all.
+        many @ 3.. if result.case.cross => format!("{} and {} more", labels[0], many - 1),
         0..=8 => labels.join(", "),
         many => format!("{} and {} more", labels[..3].join(", "), many - 3),
     }
@@ -188,11 +190,12 @@ pub fn place(difference: &Difference) -> String {
 
 /// How each consumer fared on each producer's output.
 fn matrix(result: &CaseResult, paint: Paint) -> String {
-    let readings = || result.marked().filter(|(answer, _)| answer.producer.is_some());
-    let consumers: Vec<_> = result
-        .implementations()
-        .filter(|id| readings().any(|(answer, _)| answer.implementation == **id))
-        .collect();
+    let asked = || result.marked().filter(|(answer, _)| answer.producer.is_some());
+    let consumes = |id: &&Name| {
+        asked().any(|(it, mark)| it.implementation == **id && mark.status != Status::Unsupported)
+    };
+    let consumers: Vec<_> = result.implementations().filter(consumes).collect();
+    let readings = || asked().filter(|(answer, _)| consumers.contains(&&answer.implementation));
     let mut rows = vec![
         ["producer \\ consumer".to_owned()]
             .into_iter()

@@ -45,7 +45,13 @@ impl<'a> Tracker<'a> {
         self.timings.record(result);
         for (identity, earned) in self.plan.implementations.iter().zip(&mut self.earned) {
             if *earned <= Some(CaseStatus::Skipped) {
-                *earned = result.status_of(&identity.id).map(|status| status.earns()).max(*earned);
+                // A producer was put to the test even if nobody could read what it wrote.
+                let read = result
+                    .marked()
+                    .filter(|(answer, _)| answer.producer.as_ref() == Some(&identity.id));
+                let statuses =
+                    read.map(|(_, mark)| mark.status).chain(result.status_of(&identity.id));
+                *earned = statuses.map(|status| status.earns()).max().max(*earned);
             }
         }
         sink(Event::Judged(result));

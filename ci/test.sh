@@ -7,11 +7,10 @@ source "$(dirname "$0")/lib.sh"
 stage "tools" ci/setup.sh all
 stage "lint" ci/lint.sh project
 stage "build" build_orchestrator debug
+# Against where this branch left main; on main, against the commit before, or else $AUDIT_BASE.
+stage "audit" orchestrator audit ${AUDIT_BASE:+--base "$AUDIT_BASE"}
 stage "nightly suite" orchestrator --suite nightly
 stage "tests" cargo test --locked
-if grep -q '^\[audit[].]' Config.toml; then
-  stage "audit" orchestrator audit
-fi
 stage "install check" ci/install-check.sh
 stage "examples" ci/examples.sh quick
 # After their runs, which install the dependencies that the type checkers need.

@@ -257,3 +257,24 @@ fn the_default_base_is_the_fork_point_and_on_the_trunk_the_last_commit() {
     git(&project, &format!("clone --depth 1 file://{} shallow", project.root().display()));
     project.run(&["audit", "--config", "shallow/Config.toml"]).exits(2).says("--unshallow");
 }
+
+#[test]
+fn a_golden_tree_in_a_submodule_is_read_at_the_base_too() {
+    let tree = Project::empty();
+    tree.write("add/one.in", "1");
+    tree.write("add/one.out", "2");
+    git(&tree, "init -b main");
+    commit(&tree);
+    let project = uncommitted("provenance = true\nappend_only = true").config(
+        "[[corpus]]\npath = 'tree'\nformat = 'golden'\nmethod = 'add'\n\
+         golden = { inputs = ['**/*.in'], expected = [{ file = '{stem}.out', field = 'text' }] }",
+    );
+    git(
+        &project,
+        &format!("-c protocol.file.allow=always submodule add {} tree", tree.root().display()),
+    );
+    commit(&project);
+    audit(&project).exits(0).says("1 published case");
+    project.write("tree/add/one.out", "3");
+    audit(&project).exits(1).says("`add/one.in` was edited").says("no record vouches");
+}

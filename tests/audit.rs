@@ -278,3 +278,12 @@ fn a_golden_tree_in_a_submodule_is_read_at_the_base_too() {
     project.write("tree/add/one.out", "3");
     audit(&project).exits(1).says("`add/one.in` was edited").says("no record vouches");
 }
+
+#[test]
+fn ignoring_a_field_of_a_published_corpus_takes_a_reason() {
+    let project =
+        published("append_only = true").config("[[corpus]]\nignore = ['/hex']\nmatch = 'subset'");
+    let run = audit(&project).says("`corpus.vectors.ignore./hex`").says("`corpus.vectors.match`");
+    paste(&project, run, "audit.toml");
+    audit(&project).exits(0);
+}

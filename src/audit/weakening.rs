@@ -5,9 +5,9 @@ use super::base::Base;
 use super::ledger::Ledger;
 use super::outcome::{Finding, Gate, GateOutcome, toml_string};
 use super::records::{Records, Weakened};
-use crate::config::Config;
 use crate::config::audit::Audit;
-use crate::model::Problems;
+use crate::config::{Config, Corpus};
+use crate::model::{MatchMode, Problems};
 use crate::report::text::count;
 
 struct Loosening {
@@ -36,7 +36,7 @@ pub fn check(
     let old_ledger = Ledger::load(old).map_err(|problems| base.unreadable(problems))?;
     let old_records = Records::load(&old.file).map_err(|problems| base.unreadable(problems))?;
     let mut all = settings(&old.audit, &config.audit);
-    all.extend(rows(&old_ledger, ledger).chain(suites(old, config)));
+    all.extend(rows(&old_ledger, ledger).chain(suites(old, config)).chain(corpora(old, config)));
     let fresh = records.weakened.iter().filter(|record| !old_records.weakened.contains(record));
     let fresh: Vec<&Weakened> = fresh.collect();
     let explained = |found: &&Loosening| {
@@ -99,5 +99,25 @@ fn suites<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosenin
         let is = new.suite(Some(&was.id)).map(|suite| suite.min_evidence).unwrap_or_default();
         let setting = format!("suite.{}.min_evidence", was.id);
         (is < was.min_evidence).then(|| loosening(setting, was.min_evidence, is))
+    })
+}
+
+/// A field that is no longer compared unpins every expected value at once.
+fn corpora<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosening> + 'a {
+    let pairs = new.corpora.iter().filter_map(|is| {
+        Some((
+            old.corpora.iter().find(|was| (&was.path, &was.prefix) == (&is.path, &is.prefix))?,
+            is,
+        ))
+    });
+    pairs.flat_map(|(was, is)| {
+        let setting = |key: &str| format!("corpus.{}.{key}", is.path.display());
+        let ignored = is.ignore.iter().filter(|field| !was.ignore.contains(field));
+        let ignored = ignored
+            .map(|field| loosening(setting(&format!("ignore.{field}")), "compared", "ignored"));
+        let subset = |corpus: &Corpus| corpus.mode == Some(MatchMode::Subset);
+        let partial =
+            (subset(is) && !subset(was)).then(|| loosening(setting("match"), "whole", "subset"));
+        ignored.chain(partial).collect::<Vec<_>>()
     })
 }

@@ -62,6 +62,12 @@ impl fmt::Display for Pointer {
 #[serde(try_from = "String")]
 pub struct Pattern(Pointer);
 
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 impl Pattern {
     pub fn matches(&self, path: &[String]) -> bool {
         matches(self.0.segments(), path)

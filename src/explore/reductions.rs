@@ -22,6 +22,12 @@ pub fn reductions<'a>(value: &'a Value, schema: &'a Schema) -> Many<'a, Value> {
             choices.iter().map(|one| one.0.clone()).take_while(move |one| one != value),
         );
     }
+    // Where any value will do, null shows that the value plays no part.
+    let null = (schema.kind.is_none() && *value != Value::Null).then_some(Value::Null);
+    Box::new(null.into_iter().chain(of_its_type(value, schema)))
+}
+
+fn of_its_type<'a>(value: &'a Value, schema: &'a Schema) -> Many<'a, Value> {
     let inner = children(value).into_iter().cloned();
     match value {
         Value::Null | Value::Bool(false) => Box::new(empty()),

@@ -104,8 +104,9 @@ pub fn run(app: &App, args: &FuzzArgs) -> Ending {
         let campaign = Campaign::new(&config, &suite, target, &settings, &mut pool)?;
         let (id, source, seed) = (safe(&target.fuzz.id), campaign.source(), settings.seed);
         app.console.print(&format!("fuzzing {id} from {source}, with --seed {seed}\n"));
-        let (counts, findings) =
-            campaign.run(&mut Watcher { app, bar: ProgressBar::new_spinner() })?;
+        let bar = ProgressBar::new_spinner();
+        bar.set_message("running the saved and the known cases");
+        let (counts, findings) = campaign.run(&mut Watcher { app, bar })?;
         exit = exit.max(conclude(app, &pool, target, &counts, &findings));
         reports.push(TargetReport::new(target, &counts, &findings));
     }

@@ -64,6 +64,14 @@ fn integers_shrink_to_the_exact_boundary() {
 }
 
 #[test]
+fn a_float_loses_the_digits_and_the_magnitude_that_it_does_not_need() {
+    let run =
+        fuzz(&project(&pair("0 if x > 9.9e30 else None"), r#"input = { type = "number" }"#), &[]);
+    let found = findings(&run.exits(1), "input")[0].as_f64().unwrap();
+    assert!((9.9e30..1e32).contains(&found), "{found}");
+}
+
+#[test]
 fn text_bytes_arrays_and_objects_shrink_to_the_part_at_fault() {
     let astral = r"'' if '\U0001f600' in x else None";
     assert_shrinks(astral, r#"{ type = "string", minLength = 1 }"#, json!("\u{1f600}"));

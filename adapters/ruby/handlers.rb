@@ -22,7 +22,7 @@ def reject(name, message) = raise(Protocol::Rejection.new(message, name:))
 def rejecting
   proc do |input|
     yield input
-  rescue ArgumentError, ZeroDivisionError, FloatDomainError, JSON::JSONError => e
+  rescue ArgumentError, ZeroDivisionError, RangeError, JSON::JSONError => e
     raise Protocol::Rejection, e
   end
 end

@@ -81,7 +81,11 @@ fn numbers(text: &str) -> Many<'_, String> {
     let shorter = [0.5, 1.5, float.abs(), float.fract()].into_iter().chain(rounded);
     let shorter = shorter.filter(|float| float.is_finite()).map(|float| format!("{float:?}"));
     let shorter = shorter.filter(move |new| (new.len(), new.as_str()) < (text.len(), text));
-    Box::new(["0".to_owned(), "1".to_owned()].into_iter().chain(whole).chain(shorter))
+    let scaled = text.split_once(['e', 'E']).into_iter().flat_map(|(mantissa, exponent)| {
+        integers(exponent.trim_start_matches('+')).map(move |new| format!("{mantissa}e{new}"))
+    });
+    let plain = ["0".to_owned(), "1".to_owned()].into_iter().chain(whole);
+    Box::new(plain.chain(scaled).chain(shorter))
 }
 
 fn integers(text: &str) -> impl Iterator<Item = String> + '_ {

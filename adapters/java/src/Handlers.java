@@ -91,7 +91,7 @@ final class Handlers {
     on("bigint.add", "value", in -> in.a().add(in.b()).toString());
     on("bigint.mul", "value", in -> in.a().multiply(in.b()).toString());
     on("bigint.divmod", rejecting(Handlers::divmod));
-    on("bigint.modpow", "value", in -> in.base().modPow(in.exponent(), in.modulus()).toString());
+    on("bigint.modpow", "value", rejecting(Handlers::modPow));
     on("utf8.validate", "valid", Handlers::isUtf8);
     on("utf8.decode", "text", in -> new String(in.data(), UTF_8));
     on("json.canonical", "text", rejecting(Handlers::jsonCanonical));
@@ -242,8 +242,16 @@ final class Handlers {
     }
   }
 
+  private static String modPow(Input in) {
+    return in.base().modPow(in.exponent(), in.modulus()).toString();
+  }
+
   private static String jsonCanonical(Input in) {
-    return canonical(STRICT_JSON.fromJson(in.text(), JsonElement.class));
+    JsonElement value = STRICT_JSON.fromJson(in.text(), JsonElement.class);
+    if (value == null) {
+      throw new JsonParseException("Gson found no document");
+    }
+    return canonical(value);
   }
 
   /** RFC 8785. Java orders strings by UTF-16 code units, as it asks. */

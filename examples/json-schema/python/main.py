@@ -2,16 +2,25 @@
 
 from importlib.metadata import version
 
-from jsonschema import Draft202012Validator
+from jsonschema import Draft202012Validator, SchemaError
 from referencing import Registry
+from referencing.exceptions import Unresolvable
 
-from protocol import Context, Json, serve
+from protocol import Context, Json, Rejection, serve
 
 
 def validate(given: Json, _: Context) -> Json:
+    # A validator trusts its schema, so its callers check it first.
+    try:
+        Draft202012Validator.check_schema(given["schema"], format_checker=None)
+    except SchemaError as error:
+        raise Rejection(error.message) from error
     # Without a registry of its own, a validator downloads unknown references.
     validator = Draft202012Validator(given["schema"], registry=Registry())
-    return {"valid": validator.is_valid(given["data"])}
+    try:
+        return {"valid": validator.is_valid(given["data"])}
+    except Unresolvable as error:
+        raise Rejection(error) from error
 
 
 if __name__ == "__main__":

@@ -82,7 +82,9 @@ fn numbers(text: &str) -> Many<'_, String> {
     let shorter = shorter.filter(|float| float.is_finite()).map(|float| format!("{float:?}"));
     let shorter = shorter.filter(move |new| (new.len(), new.as_str()) < (text.len(), text));
     let scaled = text.split_once(['e', 'E']).into_iter().flat_map(|(mantissa, exponent)| {
-        integers(exponent.trim_start_matches('+')).map(move |new| format!("{mantissa}e{new}"))
+        let exponents = integers(exponent.trim_start_matches('+'));
+        let unit = (mantissa != "1").then(|| format!("1e{exponent}"));
+        unit.into_iter().chain(exponents.map(move |new| format!("{mantissa}e{new}")))
     });
     let plain = ["0".to_owned(), "1".to_owned()].into_iter().chain(whole);
     Box::new(plain.chain(scaled).chain(shorter))

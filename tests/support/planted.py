@@ -25,15 +25,28 @@ def reject(code=1):
 
 def answer(request, seen):
     if request["method"] == "initialize":
-        return {"result": {"protocol": 1, "name": "planted", "version": "1", "language": "python"}}
+        return {
+            "result": {
+                "protocol": 1,
+                "name": "planted",
+                "version": "1",
+                "language": "python",
+            }
+        }
     given = request["params"]["input"]
     with open(f"inputs-{NAME}", "a", encoding="utf-8") as file:
         file.write(json.dumps(given) + "\n")
-    names = {"x": given, "method": request["method"], "seen": seen, "reject": reject, "os": os}
+    names = {
+        "x": given,
+        "method": request["method"],
+        "seen": seen,
+        "reject": reject,
+        "os": os,
+    }
     names |= {"hang": lambda: time.sleep(3600), "exit": lambda: os._exit(3)}
     try:
         output = eval(BUG, names)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         code = error.args[0] if isinstance(error, Refusal) else -32603
         return {"error": {"code": code, "message": repr(error)}}
     finally:

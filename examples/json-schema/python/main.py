@@ -2,17 +2,19 @@
 
 from importlib.metadata import version
 
-from jsonschema import Draft202012Validator, SchemaError
+from jsonschema import Draft202012Validator, FormatChecker, SchemaError
+from protocol import Context, Json, Rejection, serve
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from protocol import Context, Json, Rejection, serve
+# In 2020-12, `format` is an annotation, in the meta-schema too.
+NO_FORMATS = FormatChecker(formats=())
 
 
 def validate(given: Json, _: Context) -> Json:
     # A validator trusts its schema, so its callers check it first.
     try:
-        Draft202012Validator.check_schema(given["schema"], format_checker=None)
+        Draft202012Validator.check_schema(given["schema"], format_checker=NO_FORMATS)
     except SchemaError as error:
         raise Rejection(error.message) from error
     # Without a registry of its own, a validator downloads unknown references.

@@ -21,5 +21,6 @@ examples:
 	@ci/setup.sh examples
 	@ci/examples.sh nightly
 
+# The table of docs/performance.md.
 bench:
-	cargo bench
+	@ci/bench.sh

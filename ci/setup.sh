@@ -2,6 +2,7 @@
 # Installs what is missing, and says so.
 #   ci/setup.sh toolchains   what the seven adapters need
 #   ci/setup.sh examples     also what the examples need
+#   ci/setup.sh bench        also the runners that the benchmarks compare with
 #   ci/setup.sh all          also the linters, and the browser that the report's tests drive
 # System packages come from apt; all else goes under .tools/, with its commands in .tools/bin.
 
@@ -71,6 +72,15 @@ examples() {
   from_debian libsecp256k1.so:libsecp256k1-1
 }
 
+bench() {
+  toolchains
+  from_pypi bowtie benches/peers/requirements.txt
+  if [[ ! -x .tools/bin/toml-test ]]; then
+    echo "Installing with go into .tools/bin: toml-test 2.2.0"
+    GOBIN=$PWD/.tools/bin go install github.com/toml-lang/toml-test/v2/cmd/toml-test@v2.2.0
+  fi
+}
+
 all() {
   examples
   from_debian rubocop:rubocop checkstyle:checkstyle shellcheck:shellcheck chromium:chromium
@@ -87,6 +97,7 @@ mkdir -p .tools/bin
 case ${1:-} in
   toolchains) toolchains ;;
   examples) examples ;;
+  bench) bench ;;
   all) all ;;
-  *) die "usage: ci/setup.sh toolchains|examples|all" ;;
+  *) die "usage: ci/setup.sh toolchains|examples|bench|all" ;;
 esac

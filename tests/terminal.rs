@@ -118,3 +118,12 @@ fn fail_fast_stops_at_the_first_failure_and_exit_zero_hides_only_failures() {
     );
     project.run(&["--exit-zero"]).exits(0).says("FAILED");
 }
+
+#[test]
+fn rejections_with_different_names_are_shown_apart() {
+    let input = json!({"reject": {"name": "parse"}, "by": {"c": {"reject": {"name": "eval"}}}});
+    let vectors = json!([{"id": "x", "input": input, "expected": 1}]);
+    let run = Project::of(&["a", "b", "c"], vectors).run(&[]).exits(1).omits("answers agree");
+    run.says("rejection (parse): a says no  (in the words of a)")
+        .says("rejection (eval): c says no");
+}

@@ -1,18 +1,15 @@
 //! `--oneliner`: one case from the command line, with its steps and its result.
 
-use std::mem;
-
 use super::args::RunArgs;
 use super::dispatch::App;
-use super::exit::{Ending, Exit};
-use super::run::announce;
+use super::exit::Ending;
+use super::single::Single;
 use crate::corpus::ethereum::oneliner;
-use crate::model::{Case, CaseResult, CaseStatus, Diagnostic, Event, Outcome, Problems, Summary};
-use crate::report::Reports;
+use crate::model::{Case, CaseResult, CaseStatus, Diagnostic, Outcome};
 use crate::report::failure::findings;
 use crate::report::text::{self, Paint, clipped, columns};
 use crate::report::trace::traces;
-use crate::run::{Engine, Policy, Pool, plan};
+use crate::run::{Engine, Policy, Pool};
 
 /// An endless loop would otherwise answer with a trace of gigabytes.
 const MAX_TRACED_STEPS: u64 = 100_000;
@@ -21,30 +18,16 @@ const VALUE_BYTES: usize = 400;
 pub fn run(app: &App, args: &RunArgs, spec: &str) -> Ending {
     let (config, suite) = app.load()?;
     let case = oneliner::case(&config, spec)?;
-    let mut pool = app.pool(&config, &suite)?;
-    let plan = plan(&config, &args.request(app, suite), &pool);
-    let result = ask(app, &mut pool, case);
-    pool.shut_down(&mut |event| app.aside(event));
-    let mut summary = Summary { errors: mem::take(&mut pool.errors), ..Summary::default() };
-    let Some(result) = result else { return Err(Problems(summary.errors)) };
-
-    let paint = app.console.paint;
+    let mut single = Single::ask(app, &config, suite, |pool| ask(app, pool, case))?;
+    let (result, paint) = (&single.result, app.console.paint);
     let most = if app.console.verbose { usize::MAX } else { VALUE_BYTES };
-    let steps = traces(&result, app.console.verbose, paint);
-    app.console.print(&[steps, answers(&result, most, paint), verdict(&result, paint)].concat());
-    summary.tally.add(result.verdict.status);
-    summary.complete = summary.errors.is_empty();
+    let steps = traces(result, app.console.verbose, paint);
+    app.console.print(&[steps, answers(result, most, paint), verdict(result, paint)].concat());
     if result.verdict.status == CaseStatus::Skipped {
-        summary.errors.push(Diagnostic::error("nothing was verified: that takes two answers"));
+        let problem = Diagnostic::error("nothing was verified: that takes two answers");
+        single.summary.errors.push(problem);
     }
-    app.console.diagnostics(&summary.errors);
-
-    let mut reports = Reports::new(args.reports.destinations(app, &config))?;
-    for event in [Event::Began(&plan), Event::Judged(&result), Event::Ended(&plan, &summary)] {
-        reports.event(event);
-    }
-    announce(app, reports)?;
-    Ok(Exit::from(&summary))
+    single.finish(app, &config, &args.reports)
 }
 
 /// Asks for traces, and asks again without if the case turns out too long for them.

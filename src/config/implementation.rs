@@ -29,7 +29,7 @@ pub struct Implementation {
     /// `build` runs again only when these files or the toolchain change.
     #[serde(default)]
     pub sources: Vec<PathGlob>,
-    /// The toolchain's commands, besides the one that `build` starts with.
+    /// The toolchain's commands, besides the one that `build` starts with, or paths that must exist.
     #[serde(default)]
     pub requires: Vec<String>,
     /// Prints the toolchain's version, for when a version manager hides a change of it.

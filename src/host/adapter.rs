@@ -3,7 +3,7 @@
 use std::process::ExitStatus;
 
 use super::build::with_tail;
-use super::start::Shared;
+use super::shared::Shared;
 use super::{Clock, Process, unix};
 use crate::model::Identity;
 use crate::protocol::{self, Line, Reply, show_bytes};

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::process::Unfinished;
-use super::start::Shared;
+use super::shared::Shared;
 use super::{Job, Process, unix};
 use crate::config::{Call, Encoding, InputFile};
 use crate::json::{Json, Node, Pointer, Value};

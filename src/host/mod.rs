@@ -6,12 +6,15 @@
 mod adapter;
 mod build;
 mod clock;
+mod context;
 mod exec;
 mod job;
 mod launch;
 mod pipeline;
 mod process;
 mod queue;
+mod ready;
+mod shared;
 mod slots;
 mod start;
 mod tool;
@@ -19,9 +22,11 @@ mod unix;
 
 pub use build::with_tail;
 pub use clock::{Clock, Stop};
+pub use context::Context;
 pub use job::{Job, Message};
 pub use launch::Launch;
 pub use process::Process;
-pub use start::{Context, Host, Stage, StartError, prepare};
+pub use ready::{Stage, StartError, prepare};
+pub use start::Host;
 pub use tool::tool_output;
 pub use unix::{Reaper, describe_exit};

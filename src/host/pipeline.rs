@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use arcstr::ArcStr;
 
 use super::adapter::{Adapter, Failure};
+use super::shared::Shared;
 use super::slots::Slot;
-use super::start::Shared;
 use super::{Clock, Job, Message, unix};
 use crate::config::Isolation;
 use crate::json::Json;

@@ -1,162 +1,18 @@
-//! A host: getting an implementation ready, and what its workers share.
+//! A host: one implementation and its workers, from their start to their stop.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 
 use super::adapter::Adapter;
 use super::build::{self, Build};
 use super::pipeline::Worker;
-use super::queue::Queue;
-use super::slots::{Slot, Slots};
-use super::{Job, Launch, Message, Reaper, Stop, exec};
-use crate::config::{Config, Implementation, Isolation};
+use super::ready::find_toolchain;
+use super::shared::Shared;
+use super::{Context, Job, Launch, Message, Stage, StartError, exec};
+use crate::config::{Implementation, Isolation};
 use crate::model::{Answer, Diagnostic, Identity};
-use crate::protocol::show_bytes;
-
-/// What all the hosts of a run share.
-pub struct Context {
-    pub config: Config,
-    pub reaper: Arc<Reaper>,
-    pub stop: Stop,
-    /// The cap on busy processes.
-    pub jobs: usize,
-    pub(super) slots: Slots,
-}
-
-impl Context {
-    /// Without `jobs`, the cap is the number of cores, or the most `workers` that one asks for.
-    pub fn new(
-        config: &Config,
-        jobs: Option<NonZeroUsize>,
-        stop: &Stop,
-    ) -> Result<Arc<Self>, Diagnostic> {
-        let wanted =
-            config.implementations.iter().filter_map(|implementation| implementation.workers);
-        let jobs = jobs
-            .or_else(|| wanted.chain(thread::available_parallelism()).max())
-            .map_or(1, NonZeroUsize::get);
-        let reaper = Reaper::start()
-            .map_err(|error| Diagnostic::error(format!("/bin/sh cannot be started: {error}")))?;
-        Ok(Arc::new(Self {
-            config: config.clone(),
-            reaper: reaper.into(),
-            stop: stop.clone(),
-            jobs,
-            slots: Slots::new(jobs),
-        }))
-    }
-}
-
-/// How far an implementation got.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    Toolchain,
-    Build,
-    Handshake,
-}
-
-#[derive(Debug)]
-pub struct StartError {
-    pub stage: Stage,
-    /// A warning, where the implementation is optional and its toolchain is missing.
-    pub diagnostic: Diagnostic,
-}
-
-impl StartError {
-    fn new(implementation: &Implementation, stage: Stage, cause: &str) -> Self {
-        let id = &implementation.id;
-        let (what, hint) = match stage {
-            Stage::Toolchain => {
-                ("cannot run", "install it, or add its folder to `path` in the config".to_owned())
-            }
-            Stage::Build => (
-                "cannot be built",
-                "run that command in its folder to see all that it prints".to_owned(),
-            ),
-            Stage::Handshake => (
-                "cannot be started",
-                format!("`orchestrator check-adapter {id}` looks for the cause"),
-            ),
-        };
-        let diagnostic = match stage == Stage::Toolchain && implementation.optional {
-            true => Diagnostic::warning(format!("{id} is optional, and left out: {cause}")),
-            false => Diagnostic::error(format!("{id} {what}: {cause}")),
-        };
-        let own_hint = implementation.hint.clone().filter(|_| stage != Stage::Handshake);
-        Self { stage, diagnostic: diagnostic.hint(own_hint.unwrap_or(hint)) }
-    }
-}
-
-pub(super) struct Shared {
-    pub context: Arc<Context>,
-    pub implementation: Implementation,
-    pub launch: Launch,
-    pub queue: Queue,
-    pub stop: Stop,
-    messages: Sender<Message>,
-    /// Whether the run will end when this implementation does, so that it never waits its turn.
-    critical: AtomicBool,
-    faults_in_a_row: AtomicUsize,
-    given_up: AtomicBool,
-    noise_lines: AtomicUsize,
-    first_noise: OnceLock<String>,
-}
-
-impl Shared {
-    pub fn send(&self, message: Message) {
-        // Nobody listens after a run that was cut short.
-        let _ = self.messages.send(message);
-    }
-
-    pub fn deliver(&self, done: Vec<(u64, Vec<Answer>)>) {
-        if !done.is_empty() {
-            self.queue.hold(done.iter().flat_map(|(_, answers)| answers).map(Answer::weight).sum());
-            self.send(Message::Answers(done));
-        }
-    }
-
-    /// Whoever is furthest behind goes first, so that cases are complete as early as they can be.
-    pub fn rank(&self, ticket: u64) -> u64 {
-        if self.critical.load(Relaxed) { 0 } else { ticket + 1 }
-    }
-
-    /// Waits for a job and for a place to run it in. Nothing means that the worker should end.
-    pub fn wait_for_turn(&self) -> Option<Slot<'_>> {
-        self.context.slots.acquire(self.rank(self.queue.wait(&self.stop)?), &self.stop)
-    }
-
-    pub fn note_noise(&self, line: &[u8]) {
-        self.noise_lines.fetch_add(1, Relaxed);
-        self.first_noise.get_or_init(|| show_bytes(line.trim_ascii_end()));
-    }
-
-    pub fn note_answer(&self) {
-        self.faults_in_a_row.store(0, Relaxed);
-    }
-
-    pub fn note_fault(&self, cause: &str) {
-        let most = self.implementation.max_faults.unwrap_or(self.context.config.max_faults).get();
-        if self.faults_in_a_row.fetch_add(1, Relaxed) + 1 >= most {
-            self.give_up(format!("{most} cases in a row ended in an exit or a timeout (`max_faults`). The last: {cause}"));
-        }
-    }
-
-    pub fn give_up(&self, cause: String) {
-        if !self.stop.is_set() && !self.given_up.swap(true, Relaxed) {
-            self.send(Message::GivenUp(Diagnostic::error(format!(
-                "{} was given up: {cause}",
-                self.implementation.id
-            ))));
-        }
-    }
-
-    pub fn is_given_up(&self) -> bool {
-        self.given_up.load(Relaxed)
-    }
-}
 
 /// One implementation, built and ready for jobs. Dropping it stops its processes.
 pub struct Host {
@@ -179,19 +35,7 @@ impl Host {
         let launch = Launch::new(&context.config, implementation);
         find_toolchain(implementation, &launch)?;
         let fingerprint = build::fingerprint(context, implementation, &launch);
-        let shared = Arc::new(Shared {
-            context: context.clone(),
-            implementation: implementation.clone(),
-            launch,
-            queue: Queue::default(),
-            stop: context.stop.child(),
-            messages,
-            critical: AtomicBool::new(false),
-            faults_in_a_row: AtomicUsize::new(0),
-            given_up: AtomicBool::new(false),
-            noise_lines: AtomicUsize::new(0),
-            first_noise: OnceLock::new(),
-        });
+        let shared = Arc::new(Shared::new(context, implementation, launch, messages));
         for glob in &fingerprint.unmatched {
             let cause =
                 format!("{}: `sources` has `{glob}`, which matches no file", implementation.id);
@@ -262,7 +106,7 @@ impl Host {
 
     /// Lets it go before all others whenever it has work.
     pub fn set_critical(&self) {
-        self.shared.critical.store(true, Relaxed);
+        self.shared.set_critical();
     }
 
     /// Whether a worker has ended before its time, which only a panic makes it do.
@@ -281,60 +125,7 @@ impl Drop for Host {
     fn drop(&mut self) {
         self.stop();
         self.workers.drain(..).for_each(|worker| drop(worker.join()));
-        if let Some(first) = self.shared.first_noise.get() {
-            let lines = self.shared.noise_lines.load(Relaxed);
-            let cause = format!(
-                "{}: noise on stdout ({lines} in all), starting with: {first}",
-                self.identity.id
-            );
-            self.shared.send(Message::Warning(
-                Diagnostic::warning(cause).hint("print only replies there, and all else to stderr"),
-            ));
-        }
-    }
-}
-
-/// Finds the toolchain and builds, for a caller that starts the adapter itself.
-pub fn prepare(
-    context: &Context,
-    implementation: &Implementation,
-    building: &dyn Fn(),
-) -> Result<Launch, StartError> {
-    let fail = |stage| move |cause: String| StartError::new(implementation, stage, &cause);
-    let launch = Launch::new(&context.config, implementation);
-    find_toolchain(implementation, &launch)?;
-    let fingerprint = &build::fingerprint(context, implementation, &launch);
-    let deleted = build::programs(implementation).any(|argv| launch.find(argv.program()).is_none());
-    Build { context, implementation, launch: &launch, fingerprint }
-        .run(deleted, building)
-        .map_err(fail(Stage::Build))?;
-    Ok(launch)
-}
-
-fn find_toolchain(implementation: &Implementation, launch: &Launch) -> Result<(), StartError> {
-    let missing = |cause: String| StartError::new(implementation, Stage::Toolchain, &cause);
-    // A path is not searched for, so the usual hint would mislead.
-    let misplaced = |cause: String, hint: &str| {
-        let (error, hint) = (missing(cause), implementation.hint.as_deref().unwrap_or(hint));
-        Err(StartError { diagnostic: error.diagnostic.hint(hint), ..error })
-    };
-    if !launch.cwd.is_dir() {
-        let cause = format!("its folder {} does not exist", launch.cwd.display());
-        return misplaced(cause, "`cwd` is relative to the config's folder");
-    }
-    match build::toolchain(implementation).find(|program| launch.find(program).is_none()) {
-        Some(program) if !program.contains('/') => {
-            Err(missing(format!("`{program}` was not found")))
-        }
-        Some(program) if launch.cwd.join(program).is_file() => misplaced(
-            format!("`{program}` is not executable"),
-            "put its interpreter before it in the command, or run `chmod +x` on it",
-        ),
-        Some(program) => misplaced(
-            format!("`{program}` was not found"),
-            "a path in a command is relative to `cwd`, which is by default the config's folder",
-        ),
-        None => Ok(()),
+        self.shared.report_noise();
     }
 }
 

@@ -60,37 +60,54 @@ pub fn standing(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> St
     }
 }
 
-/// The entries that would excuse every failure of a case. They have no reason and no suite yet.
-pub fn divergences(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Vec<Divergence> {
+/// The entries that a case's failures need and that do not hold already, with no reason and no
+/// suite yet; and the entries that those replace.
+pub fn amendments<'a>(
+    case: &Case,
+    answers: &[Answer],
+    standard: &Standard<'a>,
+) -> (Vec<Divergence>, Vec<&'a Divergence>) {
     let fields = fields(case, standard.known);
-    let ruling =
-        Hearing { case, answers, oracles: standard.oracles, fields: &fields, excused: &[] }.rule();
-    let mut entries = Vec::new();
+    let hearing =
+        Hearing { case, answers, oracles: standard.oracles, fields: &fields, excused: &[] };
+    let ruling = hearing.rule();
+    let (mut added, mut replaced) = (Vec::new(), Vec::new());
     for (index, answer) in
         answers.iter().enumerate().filter(|(index, _)| ruling.statuses[*index].fails())
     {
-        let findings: Vec<&Finding> = ruling.against(index).collect();
-        let mut parts: Vec<Option<&Pointer>> =
-            findings.iter().map(|finding| finding.field.as_ref()).collect();
-        parts.dedup();
-        if parts.contains(&None) {
-            parts = vec![None];
-        }
-        for field in parts {
-            let own: Vec<_> = findings
-                .iter()
-                .copied()
-                .filter(|finding| field.is_none() || finding.field.as_ref() == field)
+        let earlier = || standard.known.iter().filter(|old| old.names(case, answer));
+        let holds =
+            |old: &Divergence| matches!(standing(old, &hearing, &ruling), Standing::Holds(_));
+        for field in failing_fields(&ruling, index) {
+            if earlier().any(|old| within(field, old.field.as_ref()) && holds(old)) {
+                continue;
+            }
+            replaced.extend(earlier().filter(|old| within(old.field.as_ref(), field)));
+            let findings: Vec<_> = ruling
+                .against(index)
+                .filter(|finding| within(finding.field.as_ref(), field))
                 .collect();
-            entries.push(entry(
+            added.push(entry(
                 case,
                 answer,
                 field,
-                against(&own, answers, &answer.implementation),
+                against(&findings, answers, &answer.implementation),
             ));
         }
     }
-    entries
+    (added, replaced)
+}
+
+/// Whether `part` is `whole` or lies in it. No field is the whole answer.
+fn within(part: Option<&Pointer>, whole: Option<&Pointer>) -> bool {
+    whole.is_none() || part == whole
+}
+
+/// The fields in which an answer fails, or only the whole if it fails outside them.
+fn failing_fields(ruling: &Ruling, answer: usize) -> Vec<Option<&Pointer>> {
+    let mut fields: Vec<_> = ruling.against(answer).map(|finding| finding.field.as_ref()).collect();
+    fields.dedup();
+    if fields.contains(&None) { vec![None] } else { fields }
 }
 
 /// The other implementations without whose answers these findings would not be.

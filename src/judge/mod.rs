@@ -13,5 +13,5 @@ mod view;
 mod vote;
 
 pub use compare::same_answer;
-pub use known::divergences;
+pub use known::amendments;
 pub use verdict::{Standard, judge};

@@ -110,7 +110,16 @@ impl Vote<'_> {
                 ..group(side, true)
             });
         }
-        let unanimous = right.is_empty() && sides.len() == 1 && wrong.len() > 1;
+        let mode = self.comparer.rules.mode;
+        // Rejections agree whatever their names, but here the name may be what is wrong.
+        let named_alike = |voter: &Voter<'_>| {
+            matches!(voter.view, View::Output(_))
+                || voter.view.digest(mode) == wrong[0].view.digest(mode)
+        };
+        let unanimous = right.is_empty()
+            && sides.len() == 1
+            && wrong.len() > 1
+            && wrong.iter().all(named_alike);
         self.report(
             kind,
             groups,

@@ -3,12 +3,14 @@
 use std::fmt::Write;
 
 use super::text::{self, Paint, columns, safe};
+use crate::json::Json;
 use crate::model::{
-    CaseResult, CaseStatus, Difference, Finding, FindingKind, Group, Instability, Name, Plan, Side,
-    Status, shell_word,
+    CaseResult, CaseStatus, Difference, Finding, FindingKind, Group, Instability, Name, Outcome,
+    Plan, Side, Status, shell_word,
 };
 
 const ANSWER_BYTES: usize = 160;
+const CRASH_BYTES: usize = 600;
 const STDERR_LINES: usize = 6;
 
 /// The command that runs one case by itself.
@@ -126,56 +128,70 @@ pub fn headline(result: &CaseResult, finding: &Finding) -> String {
     format!("{step}{}{what}", field.unwrap_or_default())
 }
 
-/// A row for the reference and for each group, or where they differ, the two sides of that place.
+/// Rows for the reference and for each group; where two outputs differ, for just that place.
 fn rows(result: &CaseResult, finding: &Finding, paint: Paint) -> Vec<Vec<String>> {
-    let said = |group: &Group| {
-        text::outcome(
-            &result.answers[group.answers[0]].outcome,
-            if finding.kind == FindingKind::Crash { 600 } else { ANSWER_BYTES },
-        )
-    };
     let (first, others) = (&finding.groups[0], &finding.groups[1..]);
-    let (reference, groups) = match (finding.kind, &result.case.steps[finding.step].expected) {
+    let (label, reference, groups) = match (finding.kind, &result.case.steps[finding.step].expected)
+    {
         (FindingKind::Expected, Some(expected)) => {
-            let label = if first.blamed {
-                "expected".to_owned()
-            } else {
-                format!("expected, {}", names(result, [first]))
+            let (label, groups) = match first.blamed {
+                true => ("expected".to_owned(), &finding.groups[..]),
+                false => (format!("expected, {}", names(result, [first])), others),
             };
-            (
-                [label, text::expectation(expected, ANSWER_BYTES)],
-                if first.blamed { &finding.groups[..] } else { others },
-            )
+            (label.clone(), vec![vec![label, text::expectation(expected, ANSWER_BYTES)]], groups)
         }
-        _ => ([names(result, [first]), said(first)], others),
-    };
-    let label = |group: &Group| {
-        if group.blamed { paint.bad(&names(result, [group])) } else { names(result, [group]) }
+        _ => (names(result, [first]), whole_rows(result, first, paint), others),
     };
     let (placed, whole): (Vec<&Group>, Vec<&Group>) =
         groups.iter().partition(|group| group.difference.is_some());
-    let mut rows =
-        Vec::from_iter((placed.is_empty() || !whole.is_empty()).then(|| reference.to_vec()));
-    rows.extend(whole.into_iter().map(|group| vec![label(group), said(group)]));
-    for (group, difference) in
-        placed.into_iter().filter_map(|group| Some((group, group.difference.as_ref()?)))
-    {
-        let view = |side: &Side| match side.length {
-            Some(length) => format!(
-                "{}  {}",
-                side.view,
-                paint.faint(&format!("({})", text::count(length, "byte")))
-            ),
-            None => side.view.clone(),
-        };
-        rows.push(vec![reference[0].clone(), view(&difference.reference)]);
-        rows.push(vec![label(group), view(&difference.actual)]);
-        rows.push(vec![
-            String::new(),
-            format!("{:1$}^ {2}", "", difference.actual.column, place(difference)),
-        ]);
+    let mut rows = if placed.is_empty() || !whole.is_empty() { reference } else { Vec::new() };
+    rows.extend(whole.into_iter().flat_map(|group| whole_rows(result, group, paint)));
+    for group in placed {
+        let Some(difference) = &group.difference else { continue };
+        let caret = format!("{}^ {}", " ".repeat(difference.actual.column), place(difference));
+        rows.push(vec![label.clone(), side(&difference.reference, paint)]);
+        rows.push(vec![painted_names(result, group, paint), side(&difference.actual, paint)]);
+        rows.push(vec![String::new(), caret]);
     }
     rows
+}
+
+fn painted_names(result: &CaseResult, group: &Group, paint: Paint) -> String {
+    let names = names(result, [group]);
+    if group.blamed { paint.bad(&names) } else { names }
+}
+
+/// What a group said. Rejections that agree can still have names and words of their own, so they
+/// get a row for each name, which says whose words it shows.
+fn whole_rows(result: &CaseResult, group: &Group, paint: Paint) -> Vec<Vec<String>> {
+    let outcome = |index: &usize| &result.answers[*index].outcome;
+    let naming = |index: &usize| match outcome(index) {
+        Outcome::Rejection(rejection) => {
+            Some((&rejection.name, rejection.code.as_ref().map(Json::text)))
+        }
+        _ => None,
+    };
+    let mut answers = group.answers.clone();
+    answers.sort_by_key(naming);
+    let row = |alike: &[usize]| {
+        let first = outcome(&alike[0]);
+        let most = if matches!(first, Outcome::Crash(_)) { CRASH_BYTES } else { ANSWER_BYTES };
+        let mut said = text::outcome(first, most);
+        if naming(&alike[0]).is_some() && alike.iter().any(|other| outcome(other) != first) {
+            said +=
+                &paint.faint(&format!("  (in the words of {})", result.answers[alike[0]].label()));
+        }
+        let part = Group { answers: alike.to_vec(), blamed: group.blamed, difference: None };
+        vec![painted_names(result, &part, paint), said]
+    };
+    answers.chunk_by(|a, b| naming(a) == naming(b)).map(row).collect()
+}
+
+fn side(side: &Side, paint: Paint) -> String {
+    match side.length.map(|length| format!("({})", text::count(length, "byte"))) {
+        Some(length) => format!("{}  {}", side.view, paint.faint(&length)),
+        None => side.view.clone(),
+    }
 }
 
 /// Such as "/hex, byte 12".

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::judge::{Standard, divergences};
-use crate::model::{CaseStatus, Divergence, Event, Name};
+use crate::judge::{Standard, amendments};
+use crate::model::{CaseResult, CaseStatus, Divergence, Event, Name};
 use crate::store::Known;
 
 /// Collects what a run's failures and stale entries call for. Entries that still hold keep their
@@ -43,57 +43,28 @@ impl Recorder {
                     .map(|identity| identity.id.clone())
                     .collect();
             }
-            Event::Judged(result)
-                if result.verdict.status == CaseStatus::Failed
-                    || !result.verdict.stale.is_empty() =>
-            {
-                let known = self.known.get(&result.case.id).map_or(&[][..], Vec::as_slice);
-                let needed = divergences(
-                    &result.case,
-                    &result.answers,
-                    &Standard { oracles: &self.oracles, known, ..Standard::default() },
-                );
-                self.left += usize::from(
-                    result.verdict.status == CaseStatus::Failed && result.verdict.reason.is_some(),
-                );
-                for entry in needed {
-                    let is_stale = |old: &Divergence| {
-                        result.verdict.stale.iter().any(|stale| stale.entry == *old)
-                    };
-                    let same_answer = |old: &&Divergence| {
-                        (&old.implementation, &old.step, &old.producer)
-                            == (&entry.implementation, &entry.step, &entry.producer)
-                    };
-                    let excused = result.marked().any(|(answer, mark)| {
-                        entry.names(&result.case, answer) && mark.reason.is_some()
-                    });
-                    let holds = |old: &Divergence| {
-                        !is_stale(old)
-                            && old.field == entry.field
-                            && old.digest == entry.digest
-                            && old.kind == entry.kind
-                    };
-                    if excused && known.iter().filter(same_answer).any(|old| old.field.is_none())
-                        || known.iter().filter(same_answer).any(holds)
-                    {
-                        continue;
-                    }
-                    let replaced = known
-                        .iter()
-                        .filter(same_answer)
-                        .filter(|old| entry.field.is_none() || old.field == entry.field);
-                    self.removed.extend(replaced.filter(|old| !is_stale(old)).cloned());
-                    self.added.push(Divergence {
-                        reason: self.reason.clone(),
-                        suite: self.variant.clone(),
-                        ..entry
-                    });
-                }
-            }
+            Event::Judged(result) => self.judged(result),
             Event::Ended(_, summary) => {
                 self.removed.extend(summary.stale.iter().map(|stale| stale.entry.clone()))
             }
             _ => {}
+        }
+    }
+
+    fn judged(&mut self, CaseResult { case, answers, verdict }: &CaseResult) {
+        if verdict.status != CaseStatus::Failed && verdict.stale.is_empty() {
+            return;
+        }
+        // Such a case fails for its evidence, and no answer of it is wrong.
+        self.left += usize::from(verdict.status == CaseStatus::Failed && verdict.reason.is_some());
+        let known = self.known.get(&case.id).map_or(&[][..], Vec::as_slice);
+        let standard = Standard { oracles: &self.oracles, known, ..Standard::default() };
+        let (added, replaced) = amendments(case, answers, &standard);
+        let is_stale = |old: &Divergence| verdict.stale.iter().any(|stale| stale.entry == *old);
+        self.removed.extend(replaced.into_iter().filter(|old| !is_stale(old)).cloned());
+        for entry in added {
+            let (reason, suite) = (self.reason.clone(), self.variant.clone());
+            self.added.push(Divergence { reason, suite, ..entry });
         }
     }
 

@@ -127,3 +127,11 @@ fn rejections_with_different_names_are_shown_apart() {
     run.says("rejection (parse): a says no  (in the words of a)")
         .says("rejection (eval): c says no");
 }
+
+#[test]
+fn a_group_cannot_pose_as_a_workflow_command() {
+    let project = Project::new(support::puppet("a"));
+    let file = json!({"id": "::error::x", "vectors": [{"id": "y", "input": 1, "expected": 1}]});
+    project.write("vectors/t.json", file.to_string());
+    project.run(&[]).exits(0).says("error::x").omits("\n::");
+}

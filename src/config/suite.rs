@@ -12,7 +12,8 @@ use crate::model::{Diagnostic, Evidence, Limits, Name};
 pub struct Suite {
     pub id: String,
     /// For the reader.
-    pub desc: Option<String>,
+    #[serde(rename = "desc")]
+    pub _desc: Option<String>,
     /// Narrows the corpora to these files and folders.
     pub paths: Option<Vec<PathGlob>>,
     pub implementations: Option<Vec<String>>,
@@ -42,7 +43,9 @@ pub struct Suite {
 #[serde(deny_unknown_fields)]
 pub struct Set {
     pub id: String,
-    pub desc: Option<String>,
+    /// For the reader.
+    #[serde(rename = "desc")]
+    pub _desc: Option<String>,
     pub tests: Vec<String>,
 }
 

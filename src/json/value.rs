@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::scan::{skip_blanks, string_end, value_end};
-use super::{Number, Pointer, Text};
+use super::{Number, Text};
 
 /// A JSON value. `==` is the product's notion of equal: the order of distinct keys and the spelling
 /// of a number do not count, and everything else does.
@@ -76,10 +76,6 @@ impl Value {
             Self::Array(items) => items.get_mut(key.parse::<usize>().ok()?),
             _ => None,
         }
-    }
-
-    pub fn at(&self, pointer: &Pointer) -> Option<&Value> {
-        pointer.segments().iter().try_fold(self, |value, segment| value.get(segment))
     }
 
     /// Lays `other` over this value: objects are joined key by key, and anything else is replaced.

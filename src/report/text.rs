@@ -18,7 +18,8 @@ pub fn safe(text: &str) -> String {
             false => out.push(character),
         }
     }
-    out
+    // GitHub Actions obeys a line of a log that starts so.
+    if out.trim_start().starts_with("::") { out.replacen(':', "\\u{3a}", 1) } else { out }
 }
 
 /// [`safe`] for at most `most` bytes, with the whole length if there is more.

@@ -83,7 +83,8 @@ bench() {
 
 all() {
   examples
-  from_debian rubocop:rubocop checkstyle:checkstyle shellcheck:shellcheck chromium:chromium
+  from_debian rubocop:rubocop checkstyle:checkstyle shellcheck:shellcheck chromium:chromium \
+    json_pp:perl ps:procps
   if ! cargo fmt --version >/dev/null || ! cargo clippy --version >/dev/null; then
     echo "Installing with rustup: rustfmt, clippy"
     rustup component add rustfmt clippy

@@ -29,8 +29,8 @@ fn stdin_comes_from_the_input_and_stdout_fills_a_field() {
 fn arguments_reach_the_program_as_they_are_and_through_no_shell() {
     let hostile = "$(touch owned); `x` '\" {/n} *";
     let project = program(
-        "{ command = ['printf', '%s|%s|%s', '{/a}', 'n={/n}', '{}'] }",
-        one(json!({"a": hostile, "n": 5}), json!(format!("{hostile}|n=5|{{}}"))),
+        "{ command = ['printf', '%s|%s|%s%s', '{/a}', 'n={/n}', '{}', '{{/n}'] }",
+        one(json!({"a": hostile, "n": 5}), json!(format!("{hostile}|n=5|{{}}{{/n}}"))),
     );
     project.run(&[]).exits(0);
     assert!(!project.path("owned").exists());

@@ -167,13 +167,15 @@ impl Run<'_> {
         }
     }
 
-    /// Replaces `{/pointer}` and `{file}` in a word. What is put in is not looked at again.
+    /// Replaces `{/pointer}` and `{file}` in a word. What is put in is not looked at again, and
+    /// `{{/` is a literal `{/`.
     fn fill(&self, mut rest: &str, file: Option<&str>) -> Result<String, String> {
         let mut word = String::new();
         while let Some((before, after)) = rest.split_once('{') {
             word.push_str(before);
             rest = after;
             match (after.split_once('}'), file) {
+                _ if after.starts_with("{/") => (word, rest) = (word + "{", &after[1..]),
                 (Some(("file", after)), Some(file)) => (word, rest) = (word + file, after),
                 (Some((pointer, after)), _) if pointer.starts_with('/') => {
                     (word, rest) = (word + &self.text(&pointer.parse()?)?, after)

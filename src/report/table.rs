@@ -59,7 +59,7 @@ impl Row {
 }
 
 fn marks(tally: &Tally) -> String {
-    let parts = [(tally.failed, 'F'), (tally.known, 'k'), (tally.skipped, 's')]
+    let parts = [(tally.failed, 'F'), (tally.known, 'K'), (tally.skipped, 'S')]
         .into_iter()
         .filter(|(count, _)| *count > 0);
     parts.map(|(count, mark)| format!("{count}{mark}")).collect::<Vec<_>>().join(" ")
@@ -116,7 +116,7 @@ impl Table {
         let legend = if plain {
             String::new()
         } else {
-            paint.faint("Each cell counts passes, then F failed, k known, s skipped.") + "\n"
+            paint.faint("Each cell counts passes, then F failed, K known, S skipped.") + "\n"
         };
         columns(&lines, "") + &legend
     }

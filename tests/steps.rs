@@ -48,7 +48,8 @@ fn a_failure_names_its_step() {
 #[test]
 fn after_an_exit_the_case_is_replayed_from_its_first_step() {
     let steps = json!([{"name": "open", "input": "open"}, {"name": "boom", "input": {"exit": 3}}]);
-    let project = Project::of(&["a"], json!([{"id": "x", "steps": steps}]));
+    let project = Project::new("recheck = 0\n".to_owned() + &support::puppet("a"))
+        .vectors(json!([{"id": "x", "steps": steps}]));
     project.run(&[]).exits(1).says("step `boom`: crashed: a");
     assert_eq!(
         project.requests("a").iter().map(|line| line.contains("open")).collect::<Vec<_>>(),

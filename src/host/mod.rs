@@ -19,6 +19,7 @@ mod slots;
 mod start;
 mod tool;
 mod unix;
+mod window;
 
 pub use build::with_tail;
 pub use clock::{Clock, Stop};

@@ -9,18 +9,15 @@ use arcstr::ArcStr;
 use super::adapter::{Adapter, Failure};
 use super::shared::Shared;
 use super::slots::Slot;
+use super::window::{self, Window};
 use super::{Clock, Job, Message, unix};
 use crate::config::Isolation;
 use crate::json::Json;
-use crate::model::{Answer, Diagnostic, Fault, Outcome};
+use crate::model::{Answer, Detail, Diagnostic, Fault, Outcome};
 use crate::protocol::{self, Request};
 
-/// The window holds about this much work. So a fast adapter never waits for a request, and a slow
-/// one has no more than the case that it is on, which leaves the rest to other workers.
-const WINDOW_TIME: Duration = Duration::from_millis(8);
-const WINDOW_JOBS: usize = 512;
-const WINDOW_BYTES: usize = 1 << 20;
-const NAP: Duration = Duration::from_micros(600);
+/// What a reply says.
+type Replied = (Outcome, Option<Box<Detail>>);
 
 /// A job that has been taken from the queue.
 struct Task {
@@ -59,9 +56,7 @@ pub struct Worker<'a> {
     clock: Clock,
     /// When the last answer came, or work began.
     since: Instant,
-    window: usize,
-    /// The recent time for one answer.
-    pace: Duration,
+    window: Window,
     line: String,
 }
 
@@ -80,8 +75,7 @@ impl<'a> Worker<'a> {
             next_id: 1,
             clock: Clock::start(),
             since: Instant::now(),
-            window: 1,
-            pace: WINDOW_TIME,
+            window: Window::new(),
             line: String::new(),
         }
     }
@@ -123,13 +117,13 @@ impl<'a> Worker<'a> {
     }
 
     fn refill(&mut self) {
-        let window = if self.is_isolated() { 1 } else { self.window };
+        let window = if self.is_isolated() { 1 } else { self.window.jobs };
         let room = window.saturating_sub(self.pending.len() + self.backlog.len());
         let rank = self.pending.back().map(|task| self.shared.rank(task.job.ticket));
         let yielding =
             self.slot.as_ref().zip(rank).is_some_and(|(slot, rank)| slot.is_wanted(rank));
         if room > 0 && self.probe.is_none() && !yielding {
-            for job in self.shared.queue.take(room, WINDOW_BYTES.saturating_sub(self.bytes)) {
+            for job in self.shared.queue.take(room, window::BYTES.saturating_sub(self.bytes)) {
                 self.bytes += job.case.weight();
                 self.backlog.push_back(job);
             }
@@ -232,8 +226,8 @@ impl<'a> Worker<'a> {
 
     fn receive(&mut self) {
         let Some(adapter) = &mut self.adapter else { return };
-        if self.pace * 8 < NAP && self.pace * self.pending.len() as u32 > NAP * 3 {
-            adapter.process.nap(NAP);
+        if let Some(nap) = self.window.nap(self.pending.len(), self.bytes) {
+            adapter.process.nap(nap);
         }
         let oldest = self.pending.front().map(|task| task.id);
         let (shared, pending, mut answered) = (self.shared, &mut self.pending, Vec::new());
@@ -251,24 +245,9 @@ impl<'a> Worker<'a> {
         }
         let stderr =
             Some(adapter.process.take_stderr()).filter(|text| !text.is_empty()).map(ArcStr::from);
-        if !answered.is_empty() {
-            if !self.aside {
-                shared.note_answer();
-            }
-            let bytes =
-                answered.iter().map(|((outcome, _), _)| outcome.text().len()).sum::<usize>();
-            self.adapt(answered.len(), bytes);
-            for ((outcome, detail), mut task) in answered {
-                self.record(&mut task, outcome, self.pace, &stderr);
-                if let (Some(detail), Some(answer)) = (detail, task.answers.last_mut()) {
-                    answer.detail = Some(detail);
-                    answer.detail_mut().stderr.clone_from(&stderr);
-                }
-                self.advance(task);
-            }
-            if self.pending.front().map(|task| task.id) != oldest {
-                self.clock = Clock::start();
-            }
+        self.accept(answered, &stderr);
+        if self.pending.front().map(|task| task.id) != oldest {
+            self.clock = Clock::start();
         }
         match failure {
             Some(Failure::Exit(status)) => {
@@ -286,18 +265,34 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Fits the window to the time and the size of the `count` answers that just came.
-    fn adapt(&mut self, count: usize, bytes: usize) {
-        self.pace = mem::replace(&mut self.since, Instant::now()).elapsed() / count as u32;
-        let by_time = (WINDOW_TIME.as_nanos() / self.pace.as_nanos().max(1)) as usize;
-        let by_size = WINDOW_BYTES * count / bytes.max(1);
-        self.window = by_time.min(by_size).clamp(1, WINDOW_JOBS.min(self.window * 2 + count));
+    /// Records the answers that just came, and sends the steps that waited for them.
+    fn accept(&mut self, answered: Vec<(Replied, Task)>, stderr: &Option<ArcStr>) {
+        if answered.is_empty() {
+            return;
+        }
+        self.shared.note_answer();
+        let bytes = answered.iter().map(|((outcome, _), _)| outcome.text().len()).sum();
+        let time = mem::replace(&mut self.since, Instant::now()).elapsed();
+        self.window.adapt(answered.len(), bytes, time);
+        for (replied, mut task) in answered {
+            self.record(&mut task, replied, self.window.pace, stderr);
+            self.advance(task);
+        }
     }
 
-    fn record(&self, task: &mut Task, outcome: Outcome, time: Duration, stderr: &Option<ArcStr>) {
+    fn record(
+        &self,
+        task: &mut Task,
+        (outcome, detail): Replied,
+        time: Duration,
+        stderr: &Option<ArcStr>,
+    ) {
         let step = task.job.steps.start + task.answers.len();
-        let mut answer =
-            Answer { time, ..task.job.answer(&self.shared.implementation.id, step, outcome) };
+        let mut answer = Answer {
+            time,
+            detail,
+            ..task.job.answer(&self.shared.implementation.id, step, outcome)
+        };
         if stderr.is_some() {
             answer.detail_mut().stderr.clone_from(stderr);
         }
@@ -343,7 +338,7 @@ impl<'a> Worker<'a> {
         if !self.aside {
             self.shared.note_fault(outcome.text());
         }
-        self.record(&mut task, outcome, time, stderr);
+        self.record(&mut task, (outcome, None), time, stderr);
         self.finish(task);
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::clock::{Stop, TICK};
 
 /// How long a worker keeps its place while others wait.
-const TURN: Duration = Duration::from_millis(50);
+const TURN: Duration = Duration::from_millis(100);
 
 pub struct Slots {
     state: Mutex<State>,

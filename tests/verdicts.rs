@@ -222,7 +222,7 @@ fn spelling_does_not_count_unless_bytes_are_asked_for() {
 
 #[test]
 fn an_input_reaches_the_adapter_unchanged_and_in_ascii() {
-    let project = Project::new(puppet("a") + &puppet("b"));
+    let project = Project::new(format!("recheck = 0\n{}{}", puppet("a"), puppet("b")));
     project.write("vectors/t.json", "{\"vectors\": [{\"id\": \"x\", \"input\": [9007199254740993,\n -0.0, 1E400, \"\\ud800 é😀\", {\"k\": 1, \"k\": 2}]}]}");
     project.run(&[]);
     let input = r#"[9007199254740993,-0.0,1E400,"\ud800 \u00e9\ud83d\ude00",{"k":1,"k":2}]"#;

@@ -34,7 +34,9 @@ fn mixed() -> Project {
 
 #[test]
 fn a_run_shows_a_table_then_each_failure_then_a_summary() {
-    insta::assert_snapshot!(steady(&mixed().run(&[]).exits(1).stdout));
+    // With requests in flight together, which of them a line of stderr goes with is up to timing.
+    let project = mixed().config("isolation = 'case'");
+    insta::assert_snapshot!(steady(&project.run(&[]).exits(1).stdout));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::process::ExitStatus;
 
+use arcstr::ArcStr;
+
 use super::build::with_tail;
 use super::shared::Shared;
 use super::{Clock, Process, unix};
@@ -12,6 +14,8 @@ pub struct Adapter {
     pub process: Process,
     /// How much of the unread stdout is known to hold no line end.
     searched: usize,
+    /// What came on stderr with the last answers, while other requests were waiting.
+    earlier_stderr: String,
 }
 
 /// Why an adapter cannot go on.
@@ -28,7 +32,7 @@ impl Adapter {
         let mut command = shared.launch.command(argv.program(), argv.arguments());
         let process = Process::spawn(&mut command, &shared.context.reaper)
             .map_err(|error| format!("`{argv}` cannot be started: {error}"))?;
-        let mut adapter = Self { process, searched: 0 };
+        let mut adapter = Self { process, searched: 0, earlier_stderr: String::new() };
         match adapter.handshake(shared) {
             Ok(identity) => {
                 // What it logged while starting says nothing of any case.
@@ -112,6 +116,17 @@ impl Adapter {
         stdout.drain(..start);
         self.searched = stdout.len();
         if stdout.len() > limit { too_long() } else { status.map(Failure::Exit) }
+    }
+
+    /// The stderr that goes with the answers that just came. With `more_pending`, some of it may be
+    /// about the next answer, which then gets it too.
+    pub fn stderr(&mut self, more_pending: bool) -> Option<ArcStr> {
+        let new = self.process.take_stderr();
+        let all = std::mem::take(&mut self.earlier_stderr) + &new;
+        if more_pending {
+            self.earlier_stderr = new;
+        }
+        (!all.is_empty()).then(|| all.into())
     }
 
     /// For a timeout's message: what it has written of a line that never ended.

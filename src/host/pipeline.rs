@@ -243,8 +243,7 @@ impl<'a> Worker<'a> {
         if answered.is_empty() && failure.is_none() && !timed_out {
             return;
         }
-        let stderr =
-            Some(adapter.process.take_stderr()).filter(|text| !text.is_empty()).map(ArcStr::from);
+        let stderr = adapter.stderr(!self.pending.is_empty());
         self.accept(answered, &stderr);
         if self.pending.front().map(|task| task.id) != oldest {
             self.clock = Clock::start();

@@ -182,3 +182,31 @@ fn every_key_of_the_config_is_in_the_manual() {
     assert!(keys.contains("max_faults") && keys.contains("reject_codes"), "{keys:?}");
     assert_eq!(undocumented(keys), BTreeSet::new());
 }
+
+/// The anchors that GitHub gives to a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page.lines().filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let text = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words(&text).collect()
+    };
+    headings.map(anchor).collect()
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let mut broken = Vec::new();
+    for page in pages().into_iter().chain([Path::new(ROOT).join("protocol/README.md")]) {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = || anchors(&read(&target)).iter().any(|own| own == anchor);
+            if !(target.exists() && (anchor.is_empty() || has_anchor())) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}

@@ -304,6 +304,9 @@ fn a_fast_implementation_waits_for_a_slow_one_rather_than_pile_up_answers() {
 
 #[test]
 fn what_a_slow_case_logs_early_is_shown_with_its_failure() {
-    let project = Project::of(&["a"], with_one(300, 200, json!({"stderr": ["about to hang", 1], "hang": true})));
+    let project = Project::of(
+        &["a"],
+        with_one(300, 200, json!({"stderr": ["about to hang", 1], "hang": true})),
+    );
     project.config("timeout = '2s'").run(&[]).exits(1).says("| about to hang");
 }

@@ -1,14 +1,17 @@
 //! `format = "command"`: a user's program prints one vector a line.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::loader::{JsonFile, Loader};
 use super::normalise;
 use super::vectors::{self, Header};
 use crate::config::{Argv, Corpus};
 use crate::files::BYTE_ORDER_MARK;
-use crate::host::tool_output;
+use crate::host::Tool;
 use crate::model::{Case, Diagnostic, Evidence, Parity, Rules, Slot, SourceFile};
+
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
     let Some(command) = &corpus.command else { return };
@@ -16,8 +19,8 @@ pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
     if !loader.opens(&stand_in) {
         return;
     }
-    let Some(output) = loader.ok(tool_output(loader.config, command).map_err(Diagnostic::error))
-    else {
+    let tool = Tool { argv: command, stdin: "", env: &[], timeout: TIMEOUT };
+    let Some(output) = loader.ok(tool.output(loader.config).map_err(Diagnostic::error)) else {
         return;
     };
     let file = Arc::new(SourceFile {

@@ -29,5 +29,5 @@ pub use launch::Launch;
 pub use process::Process;
 pub use ready::{Stage, StartError, prepare};
 pub use start::Host;
-pub use tool::tool_output;
+pub use tool::Tool;
 pub use unix::{Reaper, describe_exit};

@@ -100,7 +100,7 @@ def million(folder: Path, count: int) -> None:
         spread([ours.wall / theirs.wall for ours, theirs in measured], digits=1),
         f"{walls(measured)}; {peak:.0f} MB at most",
     )
-    beside = [(one, ours) for one, (ours, _) in zip(inspections[1:], measured)]
+    beside = list(zip(inspections[1:], (ours for ours, _ in measured), strict=True))
     row(
         "`--inspect` of one case among those million",
         "the whole run",

@@ -6,7 +6,6 @@ import json
 import sys
 
 from main import compile_contract
-
 from protocol import Context, Rejection
 
 try:

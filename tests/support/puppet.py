@@ -105,7 +105,9 @@ def reply(request, line):
         return head + f'"error":{json.dumps(error)}}}'
     text = output_text(orders, given, request, line)
     STATE["poisoned"] |= orders.get("poison", False)
-    more = "".join(f',"{k}":{json.dumps(v)}' for k, v in orders.get("result", {}).items())
+    more = "".join(
+        f',"{k}":{json.dumps(v)}' for k, v in orders.get("result", {}).items()
+    )
     return head + f'"result":{{"output":{text}{more}}}}}'
 
 
@@ -121,7 +123,12 @@ def main():
     for line in sys.stdin:
         request = json.loads(line)
         if request["method"] == "initialize":
-            hello = {"protocol": 1, "name": "puppet", "version": "1", "language": "python"}
+            hello = {
+                "protocol": 1,
+                "name": "puppet",
+                "version": "1",
+                "language": "python",
+            }
             hello.update(OPTIONS.get("hello", {}))
             message = {"jsonrpc": "2.0", "id": request["id"], "result": hello}
             say(OPTIONS.get("prefix", "") + json.dumps(message))

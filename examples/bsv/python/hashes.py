@@ -1,5 +1,4 @@
 from bsv import hash as sdk  # type: ignore[import-untyped]
-
 from protocol import Context, Json
 
 

@@ -1,8 +1,7 @@
 from bsv.curve import Point  # type: ignore[import-untyped]
 from bsv.keys import PrivateKey, PublicKey  # type: ignore[import-untyped]
-from shapes import by_key
-
 from protocol import Json
+from shapes import by_key
 
 
 def describe(key: PrivateKey) -> Json:

@@ -5,10 +5,9 @@ from importlib.metadata import version
 from hashes import hash160, hmac, ripemd160, sha256
 from keypairs import keys
 from merkle import merkle_path
+from protocol import Handler, serve
 from signatures import ecdsa, signature
 from transactions import transaction
-
-from protocol import Handler, serve
 
 METHODS: dict[str, Handler] = {
     "sdk.crypto.sha256": sha256,

@@ -1,7 +1,6 @@
 from bsv.merkle_path import MerklePath  # type: ignore[import-untyped]
-from shapes import by_key, lacking
-
 from protocol import Json
+from shapes import by_key, lacking
 
 
 def describe(path: MerklePath, txid: str | None = None) -> Json:

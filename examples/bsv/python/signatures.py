@@ -3,9 +3,8 @@ from base64 import b64decode, b64encode
 from bsv import utils  # type: ignore[import-untyped]
 from bsv.curve import curve, curve_add, curve_multiply, curve_negative  # type: ignore[import-untyped]
 from bsv.keys import PrivateKey, PublicKey  # type: ignore[import-untyped]
-from shapes import by_key, by_operation, lacking
-
 from protocol import Json
+from shapes import by_key, by_operation, lacking
 
 
 def number(text: str) -> int:

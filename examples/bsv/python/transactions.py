@@ -1,9 +1,8 @@
 import merkle
 from bsv import Script, Transaction, TransactionInput, TransactionOutput  # type: ignore[import-untyped]
 from bsv.transaction import new_beef_from_atomic_bytes  # type: ignore[import-untyped]
-from shapes import by_key, by_operation
-
 from protocol import Json, Rejection
+from shapes import by_key, by_operation
 
 
 def counts(inputs: list[object], outputs: list[object]) -> Json:

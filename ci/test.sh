@@ -4,18 +4,24 @@
 # shellcheck source=ci/lib.sh
 source "$(dirname "$0")/lib.sh"
 
+# Against $AUDIT_BASE; else where this branch left main, or on main the commit before.
+audit() {
+  if [[ -z ${AUDIT_BASE:-} ]] && ! git rev-parse --quiet --verify HEAD^ >/dev/null; then
+    echo "This checkout has no history, so only uncommitted changes, the ledger and the ceilings are audited."
+    AUDIT_BASE=HEAD
+  fi
+  orchestrator audit ${AUDIT_BASE:+--base "$AUDIT_BASE"}
+}
+
 stage "tools" ci/setup.sh all
 stage "lint" ci/lint.sh project
 stage "build" build_orchestrator debug
-# Against where this branch left main; on main, against the commit before, or else $AUDIT_BASE.
-stage "audit" orchestrator audit ${AUDIT_BASE:+--base "$AUDIT_BASE"}
+stage "audit" audit
 stage "nightly suite" orchestrator --suite nightly
 stage "tests" cargo test --locked
 stage "install check" ci/install-check.sh
 stage "examples" ci/examples.sh quick
 # After their runs, which install the dependencies that the type checkers need.
 stage "lint the examples" ci/lint.sh examples
-if [[ -f ci/workflows.sh ]]; then
-  stage "workflows" bash ci/workflows.sh
-fi
+stage "workflows" bash ci/workflows.sh
 echo "All stages passed in $SECONDS s."

@@ -230,6 +230,28 @@ fn loosening_a_gate_in_the_same_change_is_itself_a_finding() {
 }
 
 #[test]
+fn comparing_less_or_asking_fewer_needs_a_reason() {
+    let config = |bound: &str, more: &str| {
+        let normalize =
+            format!("normalize = {{ '/n' = {{ as = 'tolerance', absolute = {bound} }} }}");
+        format!("[audit]\nappend_only = true\n[[corpus]]\n{normalize}\n[[suite]]\nid = 's'\n{more}")
+    };
+    let project = uncommitted("");
+    let third = "[[implementation]]\nid = 'c'\ncommand = ['./absent']\n";
+    project.write("Config.toml", format!("{IMPLEMENTATIONS}{third}{}", config("1e-9", "")));
+    commit(&project);
+    let looser = config("0.5", "implementations = ['b']");
+    project.write("Config.toml", format!("{IMPLEMENTATIONS}optional = true\n{looser}"));
+    let run = audit(&project)
+        .says("from tolerance absolute=1e-9 to tolerance absolute=0.5")
+        .says("`suite.s.implementations.a`")
+        .says("`implementation.b` was weakened from required to optional")
+        .says("`implementation.c` was weakened from on to off");
+    paste(&project, run.exits(1), "audit.toml");
+    audit(&project).exits(0);
+}
+
+#[test]
 fn a_config_in_a_subfolder_finds_the_past_of_relative_and_absolute_corpora() {
     for absolute in [false, true] {
         let project = uncommitted("");

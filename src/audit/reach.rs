@@ -46,7 +46,7 @@ impl<'a> Suites<'a> {
                 let excuses = |known: &Divergence| {
                     known.implementation == *id && known.field.is_none() && !case.cross
                 };
-                suite.implementations.as_ref().is_none_or(|ids| ids.contains(&id.to_string()))
+                suite.runs(id)
                     && case.allows(id)
                     && !case.exemptions.iter().any(|exemption| exemption.covers(id, None))
                     && !known.iter().any(excuses)

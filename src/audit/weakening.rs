@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use super::outcome::{Finding, Gate, GateOutcome, toml_string};
 use super::records::{Records, Weakened};
 use crate::config::audit::Audit;
-use crate::config::{Config, Corpus};
+use crate::config::{Config, Corpus, Suite};
 use crate::model::{MatchMode, Problems};
 use crate::report::text::count;
 
@@ -37,6 +37,7 @@ pub fn check(
     let old_records = Records::load(&old.file).map_err(|problems| base.unreadable(problems))?;
     let mut all = settings(&old.audit, &config.audit);
     all.extend(rows(&old_ledger, ledger).chain(suites(old, config)).chain(corpora(old, config)));
+    all.extend(implementations(old, config));
     let fresh = records.weakened.iter().filter(|record| !old_records.weakened.contains(record));
     let fresh: Vec<&Weakened> = fresh.collect();
     let explained = |found: &&Loosening| {
@@ -102,6 +103,29 @@ fn suites<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosenin
     })
 }
 
+/// One that is no longer asked can no longer fail. Its removal from the config stands for every suite.
+fn implementations(old: &Config, new: &Config) -> Vec<Loosening> {
+    let (mut off, mut kept) = (Vec::new(), Vec::new());
+    for was in &old.implementations {
+        match new.implementations.iter().find(|is| is.id == was.id) {
+            Some(is) => kept.push((was, is)),
+            None => off.push(loosening(format!("implementation.{}", was.id), "on", "off")),
+        }
+    }
+    for (was, is) in kept {
+        let id = &is.id;
+        if is.optional && !was.optional {
+            off.push(loosening(format!("implementation.{id}"), "required", "optional"));
+        }
+        let left = new.suites.iter().filter(|suite| {
+            !suite.runs(id) && old.suite(Some(&suite.id)).is_ok_and(|before| before.runs(id))
+        });
+        let setting = |suite: &Suite| format!("suite.{}.implementations.{id}", suite.id);
+        off.extend(left.map(|suite| loosening(setting(suite), "on", "off")));
+    }
+    off
+}
+
 /// A field that is no longer compared unpins every expected value at once.
 fn corpora<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosening> + 'a {
     let pairs = new.corpora.iter().filter_map(|is| {
@@ -118,6 +142,11 @@ fn corpora<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Looseni
         let subset = |corpus: &Corpus| corpus.mode == Some(MatchMode::Subset);
         let partial =
             (subset(is) && !subset(was)).then(|| loosening(setting("match"), "whole", "subset"));
-        ignored.chain(partial).collect::<Vec<_>>()
+        let normalised = is.normalize.iter().filter_map(|(field, normalisers)| {
+            let from = was.normalize.get(field).map_or("exact".to_owned(), ToString::to_string);
+            let to = normalisers.to_string();
+            (from != to).then(|| loosening(setting(&format!("normalize.{field}")), from, to))
+        });
+        ignored.chain(partial).chain(normalised).collect::<Vec<_>>()
     })
 }

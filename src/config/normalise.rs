@@ -6,11 +6,11 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, IntoDeserializer, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::TomlJson;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum NormaliserName {
     /// Hex digits, whatever their letter case and the blanks among them.
@@ -61,6 +61,15 @@ impl NormaliserSettings {
     }
 }
 
+impl fmt::Display for NormaliserSettings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.serialize(&mut *f)?;
+        self.absolute.iter().try_for_each(|bound| write!(f, " absolute={bound:?}"))?;
+        self.relative.iter().try_for_each(|bound| write!(f, " relative={bound:?}"))?;
+        self.when.iter().try_for_each(|(key, value)| write!(f, " when {key}={}", value.0))
+    }
+}
+
 /// A normaliser's name, a table of its settings, or a list of these, which apply in order.
 #[derive(Debug, Clone, JsonSchema)]
 #[serde(untagged)]
@@ -89,6 +98,12 @@ impl Normalisers {
     fn checked<E: de::Error>(self) -> Result<Self, E> {
         self.settings().iter().try_for_each(NormaliserSettings::check).map_err(E::custom)?;
         Ok(self)
+    }
+}
+
+impl fmt::Display for Normalisers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.settings().iter().map(ToString::to_string)).join(", "))
     }
 }
 

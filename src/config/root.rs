@@ -168,10 +168,7 @@ impl Config {
         let mut chosen = self.implementations.clone();
         chosen.retain(|entry| match by_name {
             true => named.iter().any(|name| entry.id == *name),
-            false => suite
-                .implementations
-                .as_ref()
-                .is_none_or(|ids| ids.iter().any(|id| entry.id == *id)),
+            false => suite.runs(&entry.id),
         });
         for entry in &mut chosen {
             entry.timeout = suite.timeout.unwrap_or(entry.timeout);

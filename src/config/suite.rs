@@ -85,6 +85,11 @@ impl Suite {
         Self { id: Self::DEFAULT.to_owned(), ..Self::default() }
     }
 
+    /// Whether it runs that implementation when `--impl` names none.
+    pub fn runs(&self, implementation: &str) -> bool {
+        self.implementations.as_ref().is_none_or(|ids| ids.iter().any(|id| id == implementation))
+    }
+
     pub fn limits(&self) -> Limits {
         let limit = |most: u64| (most > 0).then_some(most);
         Limits { steps: limit(self.max_steps), gas: limit(self.max_gas) }

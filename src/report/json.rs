@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::claims::Claims;
+use super::overall::Binding;
 use super::spool::{self, Spool};
 use crate::json::{Json, Pointer};
 use crate::model::{
@@ -48,12 +49,8 @@ pub struct Header<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct ImplementationRecord<'a> {
-    id: &'a str,
-    name: &'a str,
-    version: &'a str,
-    language: &'a str,
-    tier: Option<&'a str>,
-    meta: Option<Box<RawValue>>,
+    #[serde(flatten)]
+    binding: Binding<'a>,
     oracle: bool,
     fingerprint: Digest,
     /// The time that it spent answering.
@@ -245,12 +242,7 @@ impl<'a> FindingRecord<'a> {
 impl<'a> Header<'a> {
     fn new(plan: &'a Plan, summary: &'a Summary, claims: &'a Claims) -> Self {
         let implementation = |(index, identity): (usize, &'a Identity)| ImplementationRecord {
-            id: &identity.id,
-            name: &identity.name,
-            version: &identity.version,
-            language: &identity.language,
-            tier: identity.tier.as_deref(),
-            meta: raw(identity.meta.as_ref()),
+            binding: Binding::of(identity),
             oracle: identity.oracle,
             fingerprint: identity.fingerprint,
             seconds: summary.busy.get(index).map_or(0.0, |time| time.as_secs_f64()),

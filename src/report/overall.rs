@@ -1,5 +1,6 @@
 //! What every report says of a run as a whole.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -62,7 +63,7 @@ pub fn troubles(summary: &Summary) -> Vec<Trouble<'_>> {
 }
 
 /// What an implementation said of itself, which binds a report to it.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Binding<'a> {
     id: &'a str,
     name: &'a str,

@@ -9,7 +9,7 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 files '*.rs' | xargs -0 rustfmt --edition 2024
 files '*.py' | xargs -0 ruff check --quiet --select I --fix
 files '*.py' | xargs -0 ruff format --quiet
-files '*.ts' '*.mts' '*.js' '*.mjs' '*.cjs' | xargs -0 prettier --log-level warn --write
+files '*.ts' '*.mts' '*.js' '*.mjs' '*.cjs' '*.css' | xargs -0 prettier --log-level warn --write
 files '*.go' | xargs -0 gofmt -w
 files '*.rb' | xargs -0 rubocop --config ci/linters/rubocop.yml --format quiet --fix-layout
 files '*.zig' | xargs -0 zig fmt

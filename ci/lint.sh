@@ -33,7 +33,7 @@ sources() {
   on '*.rs' rustfmt --check --edition 2024
   on '*.py' ruff format --quiet --check
   on '*.py' ruff check --quiet
-  on '*.ts *.mts *.js *.mjs *.cjs' prettier --log-level warn --check
+  on '*.ts *.mts *.js *.mjs *.cjs *.css' prettier --log-level warn --check
   on '*.ts *.mts *.js *.mjs *.cjs' eslint --config .tools/node/eslint.config.mjs
   on '*.go' gofmt_check
   on '*.rb' rubocop --config ci/linters/rubocop.yml --format quiet

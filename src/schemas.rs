@@ -1,5 +1,5 @@
 //! Keeps the schemas in `protocol/` in step with the code. `UPDATE_SCHEMAS=1 cargo test --lib`
-//! rewrites the three that are derived from types.
+//! rewrites those that are derived from types.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -32,6 +32,9 @@ fn assert_derived<T: JsonSchema>(name: &str, settings: SchemaSettings) {
 fn the_derived_schemas_are_up_to_date() {
     assert_derived::<crate::config::Config>("config", SchemaSettings::draft2020_12());
     assert_derived::<crate::store::KnownFile>("known-divergences", SchemaSettings::draft2020_12());
+    assert_derived::<crate::audit::Records>("audit", SchemaSettings::draft2020_12());
+    assert_derived::<crate::audit::Ledger>("ledger", SchemaSettings::draft2020_12());
+    assert_derived::<crate::audit::mutate::Mutants>("mutants", SchemaSettings::draft2020_12());
     assert_derived::<crate::report::Report>(
         "report",
         SchemaSettings::draft2020_12().for_serialize(),

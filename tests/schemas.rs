@@ -41,6 +41,10 @@ fn the_projects_own_configs_known_divergences_and_vectors_fit() {
             .iter()
             .for_each(|text| known(&parse(text)).unwrap());
     }
+    for (name, folder) in [("audit", "."), ("ledger", "."), ("mutants", "examples/shared-bug")] {
+        let file = format!("{ROOT}/{folder}/{name}.toml");
+        validator(name, "")(&read_toml(Path::new(&file))).unwrap();
+    }
     let files = walkdir::WalkDir::new(format!("{ROOT}/vectors"))
         .into_iter()
         .flatten()

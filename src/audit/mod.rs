@@ -22,3 +22,5 @@ mod wire;
 
 pub use gates::audit;
 pub use text::describe;
+#[cfg(test)]
+pub use {ledger::Ledger, records::Records};

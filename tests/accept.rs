@@ -267,3 +267,41 @@ fn goldens_that_count_as_absolute_need_force() {
     accept(&project, &["--force"]).exits(0).says("wrote tree/g/v.out");
     assert_eq!(project.read("tree/g/v.out"), "new");
 }
+
+#[test]
+fn under_subset_a_key_that_one_has_lost_is_not_dropped() {
+    for x in [1, 2] {
+        let input = by(json!({"output": {"x": x, "sig": 2}}), json!({"output": {"x": x}}));
+        let vector =
+            json!({"id": "v", "input": input, "expected": {"x": 1, "sig": 2}, "recorded_by": "a"});
+        let project = Project::of(&["a", "b"], json!([vector]))
+            .config("[[corpus]]\npath = 'vectors'\nmatch = 'subset'");
+        accept(&project, &["--force"]).exits(1).says("disagree");
+        assert_eq!(vectors(&project)[0], vector);
+    }
+}
+
+#[test]
+fn a_skipped_field_is_never_recorded_from_one_on_which_it_is_skipped() {
+    let input = by(json!({"output": {"v": 2, "cost": 1}}), json!({"output": {"v": 2, "cost": 9}}));
+    for (skipped_on, asked, recorded) in [
+        ("['a', 'b']", "all", [json!({"v": 2, "cost": 5}), json!({"v": 2})]),
+        ("['a']", "a", [json!({"v": 2, "cost": 5}), json!({"v": 2})]),
+        ("['a']", "all", [json!({"v": 2, "cost": 9}), json!({"v": 2, "cost": 9})]),
+    ] {
+        let old = json!({"id": "old", "input": input, "expected": {"v": 1, "cost": 5}});
+        let project = Project::of(&["a", "b"], json!([old, {"id": "new", "input": input}])).config(
+            &format!("[[skip_test]]\ndesc = 'why'\ntests = ['t']\nfield = '/cost'\nimplementations = {skipped_on}"),
+        );
+        accept(&project, &["--force", "--impl", asked]).exits(0);
+        assert_eq!([0, 1].map(|at| vectors(&project)[at]["expected"].take()), recorded);
+    }
+}
+
+#[test]
+fn nothing_is_recorded_from_an_implementation_that_exited_for_no_known_cause() {
+    let project = Project::of(&["a"], json!([{"id": "v", "input": {"exit_once": "once"}}]));
+    let before = project.read(FILE);
+    accept(&project, &[]).exits(1).says("LEFT ALONE").says("FAULT");
+    assert_eq!(project.read(FILE), before);
+}

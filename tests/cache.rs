@@ -68,7 +68,7 @@ fn reused_answers_are_judged_again_and_give_the_same_results() {
     let again = || {
         let run = cached(&project, &["--json"]).exits(1).says("12 reused answers");
         assert_eq!(run.json()["results"], first["results"]);
-        run.omits("warning")
+        run.omits("warning:")
     };
     assert!(asked(&project, again).is_empty());
     assert!(rows(&project).concat().iter().all(|cell| !cell.starts_with(['=', '+', '-', '@'])));
@@ -225,4 +225,32 @@ fn inspect_never_uses_the_cache() {
     let before = project.read("cache.csv");
     assert_eq!(asked(&project, || cached(&project, &["--inspect", "v0"]).exits(0)), [0]);
     assert_eq!(project.read("cache.csv"), before);
+}
+
+#[test]
+fn every_report_and_a_merge_say_that_answers_are_of_an_older_build() {
+    let project = project(&puppet("a"), echoes(1));
+    cached(&project, &[]).exits(0);
+    project.write("Config.toml", puppet_with("a", json!({"hello": {"version": "2"}})));
+    let mut command = project.command(&["--cache", "cache.csv", "--report"]);
+    command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", project.path("job.md"));
+    let run = Run::from(command.output().unwrap()).exits(0);
+    let page = run.stdout.lines().find(|line| line.ends_with(".html")).unwrap();
+    for file in ["report/report.json", "report/junit.xml", "job.md", &page["wrote ".len()..]] {
+        assert!(project.read(file).contains("a has changed since"), "{file}");
+    }
+    project.run(&["merge", "report"]).exits(0).says("a has changed since");
+}
+
+#[test]
+fn an_implementation_whose_methods_differ_has_changed() {
+    let script = format!("exec {} {} a \"$(cat hello)\"", *support::PYTHON, support::PUPPET);
+    let config = format!("[[implementation]]\nid = 'a'\ncommand = {}", json!(["sh", "-c", script]));
+    let project = project(&config, echoes(1));
+    for (methods, code, says) in
+        [(["t", "u"], 0, "1 passed"), (["u", "t"], 0, "1 reused"), (["u", "v"], 1, "1 failed")]
+    {
+        project.write("hello", json!({"hello": {"methods": methods}}).to_string());
+        cached(&project, &["--changed"]).exits(code).says(says);
+    }
 }

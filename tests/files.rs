@@ -247,3 +247,29 @@ fn shards_of_one_case_files_are_even_disjoint_and_complete() {
     assert_eq!(joined, all);
     project.run(&["--shard", "0/4"]).exits(2);
 }
+
+#[test]
+fn a_pipe_in_a_corpus_is_refused_and_not_waited_for() {
+    let project = Project::of(&["a"], json!([{"id": "v", "input": 1}]));
+    let made = std::process::Command::new("mkfifo").arg(project.path("vectors/p.json")).status();
+    assert!(made.unwrap().success());
+    project.run(&["--list"]).exits(2).says("vectors/p.json: is not a regular file");
+}
+
+#[test]
+fn a_pattern_of_the_config_that_matches_nothing_is_an_error_under_strict() {
+    let project = Project::of(&["a"], json!([{"id": "v", "input": 1}, {"id": "w", "input": 1}]))
+        .config("[[suite]]\nid = 'default'\nallow_tests = ['v', 'typo']");
+    project.run(&["--validate-only"]).exits(0).says("`typo` matches no case");
+    project.run(&["--validate-only", "--strict"]).exits(2);
+    project.run(&["--filter", "t/w"]).exits(2).says("outside suite `default`");
+}
+
+#[test]
+fn a_run_that_cannot_begin_still_prints_its_json() {
+    for project in [Project::of(&["a"], json!([{"id": "v"}])), Project::empty()] {
+        let report = project.run(&["--json"]).exits(2).json();
+        assert_eq!(report["complete"], false);
+        assert!(report["errors"][0].is_string(), "{report}");
+    }
+}

@@ -155,3 +155,29 @@ fn a_damaged_file_is_an_error_with_its_line_and_a_reason_is_required() {
     project.write(FILE, project.read(FILE).replace("\"digest\"", "\"digets\""));
     project.run(&[]).exits(2).says("known-divergences.json:7:").says("digets");
 }
+
+#[test]
+fn an_entry_that_names_no_case_is_stale_only_where_it_would_have_been_run() {
+    let project = recorded()
+        .vectors(json!([{"id": "fine", "input": 1, "expected": 1}]))
+        .config("[[suite]]\nid = 'few'\nallow_tests = ['fine']")
+        .config("[[suite]]\nid = 'apart'\npaths = ['vectors/u.json']")
+        .config("[[suite]]\nid = 'all'\npaths = ['vectors']\nallow_tests = ['t']");
+    project.write("vectors/u.json", project.read("vectors/t.json"));
+    for arguments in [["--suite", "few"], ["--suite", "apart"], ["--impl", "a,b"]] {
+        project.run(&arguments).exits(0);
+    }
+    project.run(&["--suite", "all"]).exits(1).says("names no case");
+}
+
+#[test]
+fn a_timeout_is_stale_only_in_a_suite_that_waits_as_long() {
+    let project = Project::new(support::puppet("a") + "timeout = '100ms'")
+        .vectors(json!([{"id": "slow", "input": {"sleep": 1, "output": 1}, "expected": 1}]))
+        .config("[[suite]]\nid = 'patient'\ntimeout = '1m'");
+    project.run(&["--record-known", "--reason", "slow"]).exits(0);
+    project.run(&["--suite", "patient"]).exits(0).says("1 passed");
+    project.run(&[]).exits(0).says("1 known");
+    project.write("Config.toml", project.read("Config.toml").replace("100ms", "1m"));
+    project.run(&[]).exits(1).says("it now passes");
+}

@@ -206,3 +206,19 @@ fn a_known_divergence_that_no_shard_can_see_is_stale_in_the_merge() {
     project.run(&["merge", "1", "2", "--report"]).exits(1).says("it names no case");
     assert!(project.path("report/report.json").exists());
 }
+
+#[test]
+fn a_known_misreading_is_not_stale_because_the_two_ran_apart() {
+    let steps = json!([
+        {"name": "write", "input": {"by": {"a": {"output": {"by": {"b": {"output": 2}}, "output": 1}}},
+                                    "output": {"output": 1}}},
+        {"name": "read", "input": {"$from": "write"}, "expected": 1},
+    ]);
+    let mut vectors = echoes(1);
+    vectors.as_array_mut().unwrap().push(json!({"id": "cross", "cross": true, "steps": steps}));
+    let project = Project::of(&["a", "b"], vectors);
+    project.run(&["--record-known", "--reason", "b misreads a"]).exits(0).says("recorded 1");
+    part(&project, "a", &["--impl", "a"]).exits(0);
+    part(&project, "b", &["--impl", "b"]).exits(0);
+    project.run(&["merge", "a", "b"]).exits(0).says("ran together");
+}

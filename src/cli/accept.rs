@@ -7,7 +7,7 @@ use super::dispatch::App;
 use super::exit::{Ending, Exit};
 use super::run::announce;
 use crate::config::Config;
-use crate::model::{Case, Diagnostic, Event, Problems, Summary};
+use crate::model::{Case, Diagnostic, Event, Fault, Problems, Summary};
 use crate::report::Reports;
 use crate::report::failure::findings;
 use crate::report::text::{count, expectation, safe};
@@ -23,17 +23,18 @@ pub fn run(app: &App, args: &RunArgs, config: &Config, options: &Options) -> End
     }
     let mut acceptor = Acceptor::new(args.force);
     let mut details = Details::new();
-    let summary = gather(app, args, config, options, &mut acceptor, &mut details)?;
-    trust(summary.errors, summary.complete)?;
-    judge_sharers(app, config, options, &mut acceptor)?;
+    let Summary { errors, complete, mut faults, .. } =
+        gather(app, args, config, options, &mut acceptor, &mut details)?;
+    trust(errors, complete)?;
+    faults.extend(judge_sharers(app, config, options, &mut acceptor)?);
 
     let unchanged = acceptor.unchanged;
-    let (acceptances, mut errors) = acceptor.write();
+    let (acceptances, mut errors) = acceptor.write(&faults);
     for acceptance in &acceptances {
         app.console.print(&describe(app, config, acceptance));
         app.console.print(details.get(&acceptance.case.index).map_or("", String::as_str));
     }
-    for fault in &summary.faults {
+    for fault in &faults {
         let label = app.console.paint.bad("FAULT");
         app.console.print(&format!("{label} {}: {}\n", fault.implementation, safe(&fault.message)));
     }
@@ -44,7 +45,7 @@ pub fn run(app: &App, args: &RunArgs, config: &Config, options: &Options) -> End
         errors.push(Diagnostic::error("no case was answered, so there was nothing to accept"));
     }
     match errors.is_empty() {
-        true => Ok(Exit::failed_if(kept > 0 || !summary.faults.is_empty())),
+        true => Ok(Exit::failed_if(kept > 0 || !faults.is_empty())),
         false => Err(Problems(errors)),
     }
 }
@@ -94,11 +95,11 @@ fn judge_sharers(
     config: &Config,
     options: &Options,
     acceptor: &mut Acceptor,
-) -> Result<(), Problems> {
+) -> Result<Vec<Fault>, Problems> {
     let suite = &options.request.suite;
     let cases = acceptor.sharers(config, suite)?;
     if cases.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let sharing = count(cases.len(), "more input");
     app.console.print(&format!("running {sharing} of the same goldens\n"));
@@ -108,7 +109,8 @@ fn judge_sharers(
         acceptor.note(&result, true);
     });
     pool.shut_down(&mut |event| app.aside(event));
-    trust(std::mem::take(&mut pool.errors), complete)
+    trust(std::mem::take(&mut pool.errors), complete)?;
+    Ok(std::mem::take(&mut pool.faults))
 }
 
 fn describe(app: &App, config: &Config, acceptance: &Acceptance) -> String {

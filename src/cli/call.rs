@@ -39,6 +39,7 @@ pub fn run(app: &App, args: &CallArgs) -> Ending {
         Single::ask(app, &config, suite, |pool| Engine::new(pool, &policy).collect([case]).pop())?;
     app.console.print(&side_by_side(app, &single.result));
     if single.result.verdict.status != CaseStatus::Failed
+        && single.summary.errors.is_empty()
         && !single.result.answers.iter().any(|answer| answer.outcome.is_opinion())
     {
         let methods = single

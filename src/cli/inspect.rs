@@ -7,7 +7,7 @@ use super::single::Single;
 use crate::config::Config;
 use crate::model::{Answer, CaseStatus, Diagnostic, Digest, shell_word};
 use crate::report::inspection;
-use crate::run::{Engine, Policy};
+use crate::run::{Engine, Policy, known_in};
 use crate::store::Known;
 use crate::{corpus, files};
 
@@ -19,7 +19,7 @@ pub fn run(app: &App, args: &RunArgs, id: &str) -> Ending {
     let mut case = corpus::find(&config, &suite, id)?;
     let skip = case.skip.take();
     case.exemptions.retain(|exemption| exemption.field.is_some());
-    let known = Known::load(&config.file)?.by_case(suite.variant());
+    let known = known_in(&Known::load(&config.file)?, &config, &suite);
     let policy =
         Policy { known, min_evidence: suite.min_evidence, inspect: true, ..Policy::default() };
     let mut single =

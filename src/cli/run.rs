@@ -46,13 +46,12 @@ impl ReportArgs {
 
     /// Reports a run that could not begin, so that the reports of the last one do not stand for it.
     fn refused(&self, app: &App, mut problems: Problems) -> Problems {
+        let mut to = self.destinations_beside(app, &app.global.config);
         // With no config, this is likely the wrong folder to write to.
-        if app.global.config.is_file() {
-            let to = self.destinations_beside(app, &app.global.config);
-            let suite = app.global.suite.as_deref().unwrap_or(Suite::DEFAULT);
-            let reports = Reports::refused(to, suite, &problems);
-            problems.0.extend(reports.and_then(|reports| announce(app, reports)).err());
-        }
+        to.folder = to.folder.filter(|_| app.global.config.is_file());
+        let suite = app.global.suite.as_deref().unwrap_or(Suite::DEFAULT);
+        let reports = Reports::refused(to, suite, &problems);
+        problems.0.extend(reports.and_then(|reports| announce(app, reports)).err());
         problems
     }
 }
@@ -112,7 +111,7 @@ fn record_known(
             .into());
     }
     let mut known = Known::load(&config.file)?;
-    let mut recorder = Recorder::new(&known, options.request.suite.variant(), reason);
+    let mut recorder = Recorder::new(&known, config, &options.request.suite, reason);
     let summary = cache::run(app, args, config, options, &mut |event| recorder.event(event))?;
     if Exit::from(&summary) > Exit::Failed {
         return Err(

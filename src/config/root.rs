@@ -124,7 +124,7 @@ impl Config {
         self.skip_test.iter().chain(&self.skip_tests)
     }
 
-    pub(super) fn skipped_paths(&self) -> impl Iterator<Item = &SkipPath> {
+    pub fn skipped_paths(&self) -> impl Iterator<Item = &SkipPath> {
         self.skip_path.iter().chain(&self.skip_paths)
     }
 

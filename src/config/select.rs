@@ -81,6 +81,14 @@ impl Patterns {
         any
     }
 
+    /// Whether a case with this id would match.
+    fn would_match(&self, id: &str) -> bool {
+        // Any slash may be the one between its group and its name.
+        let halves = id.match_indices('/').flat_map(|(at, _)| [&id[..at], &id[at + 1..]]);
+        let mut parts = halves.chain([id]);
+        parts.any(|part| self.entries.iter().any(|entry| wildcard_matches(&entry.text, part)))
+    }
+
     fn unmatched(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().filter(|entry| !entry.matched).map(|entry| entry.text.as_str())
     }
@@ -138,6 +146,11 @@ impl Selector {
     /// Whether the suite's `allow_tests` has room for the case.
     pub fn in_suite(&mut self, case: &Case) -> bool {
         self.allow.as_mut().is_none_or(|allow| allow.matches(case))
+    }
+
+    /// Whether `allow_tests` and the filter would let a case with this id through, if there were one.
+    pub fn would_select(&self, id: &str) -> bool {
+        self.allow.iter().chain(&self.filter).all(|patterns| patterns.would_match(id))
     }
 
     /// Whether the filter and the tags let the case through.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::json::{Node, Value};
 
 /// A length of time, such as "500ms", "10s" or "2m".
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct Seconds(pub Duration);
 

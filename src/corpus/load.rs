@@ -1,6 +1,7 @@
 //! Reads every corpus of a config, and hands on the cases that are selected.
 
 use std::collections::{HashSet, VecDeque};
+use std::path::Path;
 
 use super::loader::{Ids, Loader};
 use super::{
@@ -20,7 +21,7 @@ pub struct Request {
     pub suite: Suite,
     pub selection: Selection,
     pub shard: Option<Shard>,
-    /// Whether the files' warnings are errors.
+    /// Whether the files' warnings, and patterns that match nothing, are errors.
     pub strict: bool,
     /// Whether to work out the corpus digest.
     pub digest: bool,
@@ -93,6 +94,9 @@ pub fn load(config: &Config, request: &Request, sink: impl FnMut(Case) -> bool) 
             .unmatched()
             .chain(picker.selector.unmatched(loaded.unopened.is_empty()))
             .collect();
+        if request.strict {
+            loaded.unmatched.iter_mut().for_each(|it| it.severity = Severity::Error);
+        }
         loaded.unmatched.extend(
             picker
                 .selector
@@ -125,8 +129,30 @@ pub(super) fn read_corpora(loader: &mut Loader) {
     }
 }
 
+/// Whether the suite's `paths` would take a file, named from its corpus's folder, if there were one.
+pub fn would_open(config: &Config, suite: &Suite, file: &str) -> bool {
+    let (Some(globs), false) = (&suite.paths, file.is_empty()) else { return true };
+    let corpora = config.corpora.iter().map(|corpus| corpus.path.as_path());
+    corpora.chain([Path::new(regressions::FOLDER)]).any(|folder| {
+        let path = folder.join(file);
+        let path = path.strip_prefix(&config.root).or(path.strip_prefix(".")).unwrap_or(&path);
+        globs.iter().any(|glob| glob.matches(path))
+    })
+}
+
+/// Whether the pattern matches a case that the suite leaves out.
+fn lies_outside(config: &Config, suite: &Suite, pattern: &str) -> bool {
+    let selection = Selection { filter: vec![pattern.to_owned()], ..Selection::default() };
+    let request = Request { suite: Suite::everything(), selection, ..Request::default() };
+    (suite.paths.is_some() || suite.allow_tests.is_some())
+        && load(config, &request, |_| false).selected > 0
+}
+
 fn unmatched_filter(config: &Config, request: &Request, pattern: &str) -> Diagnostic {
     let warning = Diagnostic::warning(format!("--filter `{pattern}` matches no case"));
+    if lies_outside(config, &request.suite, pattern) {
+        return warning.hint(format!("what it matches is outside suite `{}`", request.suite.id));
+    }
     match nearest_names(config, &request.suite, pattern) {
         near if near.is_empty() => warning,
         near => warning.hint(format!("did you mean `{}`?", near.join("` or `"))),
@@ -165,6 +191,10 @@ pub fn find(config: &Config, suite: &Suite, id: &str) -> Result<Case, Problems> 
         }
         None if found.is_empty() => Diagnostic::error(format!("there is no case `{id}`")).hint(
             match nearest_names(config, &suite, id) {
+                near if near.is_empty() && config.skipped_paths().next().is_some() => {
+                    "`orchestrator --list` prints every id, but for those under a `skip_path`"
+                        .into()
+                }
                 near if near.is_empty() => "`orchestrator --list` prints every id".to_owned(),
                 near => format!("did you mean `{}`?", near.join("` or `")),
             },

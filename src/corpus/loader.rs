@@ -120,9 +120,17 @@ impl<'a> Loader<'a> {
                 Ok(entry)
                     if regressions::is_saved(self.config, entry.path())
                         != self.reading_findings => {}
-                Ok(entry) => files.extend(
-                    Some(self.source(corpus, entry.path())).filter(|file| wanted(&file.relative)),
-                ),
+                Ok(entry) => {
+                    let file = self.source(corpus, entry.path());
+                    match (wanted(&file.relative), entry.file_type().is_file()) {
+                        (true, true) => files.push(file),
+                        // Opening a pipe would wait for a writer.
+                        (true, false) if !self.paths.skips(&file.shown) => self.report(
+                            Diagnostic::error("is not a regular file").in_file(&file.shown),
+                        ),
+                        _ => {}
+                    }
+                }
                 Err(error) => self.report_unreadable(corpus, &root, &error),
             }
         }

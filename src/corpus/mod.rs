@@ -21,7 +21,7 @@ mod steps;
 mod stream;
 mod vectors;
 
-pub use load::{Loaded, Request, collect, find, load};
+pub use load::{Loaded, Request, collect, find, load, would_open};
 pub use rewrite::{Edit, rewrite};
 pub use stream::Stream;
 #[cfg(test)]

@@ -11,7 +11,7 @@ use super::{load, normalise, vectors};
 use crate::config::{Config, Corpus, Format, PathRules, Suite};
 use crate::model::{Case, Name, Rules};
 
-const FOLDER: &str = "vectors/regressions";
+pub(super) const FOLDER: &str = "vectors/regressions";
 const PREFIX: &str = "fuzz-";
 
 /// The file of a finding, from the config's folder.

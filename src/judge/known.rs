@@ -41,7 +41,13 @@ pub fn standing(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> St
         return Standing::Stale("the case has changed since this was recorded".to_owned());
     }
     let Some(index) = hearing.answers.iter().position(|answer| entry.names(case, answer)) else {
-        return Standing::Stale("the step that it names was not reached".to_owned());
+        // Others read that producer, so it is the two that did not run together.
+        let read = |answer: &Answer| answer.producer.is_some() && answer.producer == entry.producer;
+        let renamed = case.steps.iter().all(|step| step.name != entry.step);
+        return match !renamed && hearing.answers.iter().any(read) {
+            true => Standing::Untested,
+            false => Standing::Stale("the step that it names was not reached".to_owned()),
+        };
     };
     let answer = &hearing.answers[index];
     let unchanged =
@@ -49,7 +55,7 @@ pub fn standing(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> St
     let fails = plain.against(index).any(|finding| {
         field.is_none() || finding.field.is_none() || finding.field.as_ref() == field
     });
-    match (unchanged, fails, entry.against.iter().all(ran)) {
+    match (unchanged, fails, entry.against.iter().all(ran) && !entry.other_timeout) {
         (true, true, _) | (true, false, false) => Standing::Holds(index),
         (false, _, false) => Standing::Untested,
         (false, true, true) => Standing::Stale("it now gives another wrong answer".to_owned()),
@@ -150,6 +156,8 @@ fn entry(case: &Case, answer: &Answer, field: Option<&Pointer>, against: Vec<Nam
         case_digest: case.digest(),
         file: case.origin.file.relative.clone(),
         against,
+        timed_out_in: None,
+        other_timeout: false,
         reason: String::new(),
     }
 }

@@ -161,6 +161,8 @@ pub struct Summary {
     pub stale: Vec<Stale>,
     /// Why the run cannot be trusted.
     pub errors: Vec<Diagnostic>,
+    /// What was warned of, apart from flaws in files.
+    pub warnings: Vec<String>,
     /// How many answers came from an earlier run.
     pub reused: usize,
     /// The files that `skip_path` left unopened, counted by reason.

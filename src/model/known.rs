@@ -43,6 +43,12 @@ pub struct Divergence {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<String>")]
     pub against: Vec<Name>,
+    /// For a timeout, the suite that it was seen in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timed_out_in: Option<String>,
+    /// Whether this run's suite sets another `timeout` than that one, and so cannot find it stale.
+    #[serde(skip)]
+    pub other_timeout: bool,
     /// The file keeps it once, above all the entries that it covers.
     #[serde(skip)]
     pub reason: String,

@@ -114,7 +114,7 @@ impl Reports {
         })
     }
 
-    /// The reports of a run that `problems` kept from beginning. None goes to stdout.
+    /// The reports of a run that `problems` kept from beginning.
     pub fn refused(to: Destinations, suite: &str, problems: &Problems) -> Result<Self, Diagnostic> {
         let plan = Plan {
             suite: suite.to_owned(),
@@ -127,7 +127,7 @@ impl Reports {
             command: String::new(),
         };
         let errors = problems.0.iter().filter(|problem| problem.is_error()).cloned().collect();
-        let mut reports = Self::new(Destinations { stdout: false, ..to })?;
+        let mut reports = Self::new(to)?;
         reports.event(Event::Ended(&plan, &Summary { errors, ..Summary::default() }));
         Ok(reports)
     }

@@ -111,9 +111,15 @@ impl GithubReport {
         let mark = if word == "Passed" { "✅" } else { "❌" };
         let shard = plan.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
         let (suite, counts) = (code(&plan.suite), counts(summary.tally));
-        let mut out = format!("\n## {mark} {word}: suite {suite}{shard}\n\n{counts}.\n");
+        let reused = match summary.reused {
+            0 => String::new(),
+            reused => format!("; {}", count(reused, "reused answer")),
+        };
+        let mut out = format!("\n## {mark} {word}: suite {suite}{shard}\n\n{counts}{reused}.\n");
         let lines = troubles.iter().map(|it| format!("{}: {}", code(&it.title), code(&it.text)));
         out += &list("### Failures of the run", lines, troubles.len());
+        let warnings = summary.warnings.iter().map(|warning| code(warning));
+        out += &list("### Warnings", warnings, summary.warnings.len());
         if let Some(changes) = changes {
             let _ = write!(
                 out,

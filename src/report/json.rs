@@ -35,6 +35,8 @@ pub struct Header<'a> {
     stale: &'a [Stale],
     /// Why the run cannot be trusted.
     errors: Vec<String>,
+    /// What was warned of, apart from flaws in files.
+    warnings: &'a [String],
     #[serde(flatten)]
     tally: Tally,
     /// How many answers came from an earlier run.
@@ -259,6 +261,7 @@ impl<'a> Header<'a> {
             faults: &summary.faults,
             stale: &summary.stale,
             errors: summary.errors.iter().map(ToString::to_string).collect(),
+            warnings: &summary.warnings,
             tally: summary.tally,
             reused: summary.reused,
             seconds: summary.elapsed.as_secs_f64(),

@@ -89,7 +89,7 @@ impl JunitReport {
         let started = humantime::format_rfc3339_seconds(plan.started);
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         writeln!(out, "<testsuites {counts}>\n  <testsuite {counts} timestamp=\"{started}\">")?;
-        write_properties(plan, out)?;
+        write_properties(plan, summary, out)?;
         for (number, trouble) in (1..).zip(&troubles) {
             let name = format!("{number}. {}", trouble.title);
             write!(out, r#"    <testcase classname="(run)" name="{}" time="0">"#, Xml(&name))?;
@@ -101,9 +101,12 @@ impl JunitReport {
     }
 }
 
-fn write_properties(plan: &Plan, out: &mut impl Write) -> io::Result<()> {
+fn write_properties(plan: &Plan, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
     let run = [("commit", plan.commit.clone()), ("shard", plan.shard.map(|it| it.to_string()))];
-    let run = run.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+    let reused = ("reused", (summary.reused > 0).then(|| summary.reused.to_string()));
+    let warnings = summary.warnings.iter().map(|warning| ("warning", Some(warning.clone())));
+    let run = run.into_iter().chain([reused]).chain(warnings);
+    let run = run.filter_map(|(name, value)| Some((name.to_owned(), value?)));
     let implementations = plan.implementations.iter().flat_map(|identity| {
         facts(identity).map(|(key, value)| (format!("{}.{key}", identity.id), value))
     });

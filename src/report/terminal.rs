@@ -94,7 +94,7 @@ pub struct Terminal {
 impl Terminal {
     pub fn new(console: Console) -> Self {
         let style =
-            ProgressStyle::with_template("{elapsed:>4} [{bar:30}] {pos}/{len} answers  {msg}")
+            ProgressStyle::with_template("{elapsed:>4} [{wide_bar}] {pos}/{len} answers  {msg}")
                 .expect("the template is valid");
         let bar = ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::stderr())
             .with_style(style.progress_chars("=> "));

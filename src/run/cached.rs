@@ -1,6 +1,6 @@
 //! `--cache`: which answers are used again, and which are written down.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 use std::path::Path;
 
@@ -61,7 +61,11 @@ pub struct Cached {
 }
 
 fn build(identity: &Identity) -> Digest {
-    Digest::of(format!("{}\0{}\0{}", identity.fingerprint, identity.name, identity.version))
+    let Identity { fingerprint, name, version, methods, .. } = identity;
+    // Sorted, since some languages list a table's keys in another order each time.
+    let methods = BTreeSet::from_iter(methods.iter().flatten());
+    let methods = String::from_iter(methods.into_iter().flat_map(|method| ["\0", method]));
+    Digest::of(format!("{fingerprint}\0{name}\0{version}{methods}"))
 }
 
 impl Cached {

@@ -23,7 +23,7 @@ pub use merge::{Merge, Replay};
 pub use pool::Pool;
 pub use recheck::is_unchanged;
 pub use record::Recorder;
-pub use suite::{Options, Source, plan, run_suite, shuffle};
+pub use suite::{Options, Source, known_in, plan, run_suite, shuffle};
 
 /// Takes a run's events.
 pub type Sink<'a> = dyn FnMut(crate::model::Event<'_>) + 'a;

@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
+use super::known_in;
+use crate::config::{Config, Suite};
 use crate::judge::{Standard, amendments};
-use crate::model::{CaseResult, CaseStatus, Divergence, Event, Name};
+use crate::model::{AnswerKind, CaseResult, CaseStatus, Divergence, Event, Name};
 use crate::store::Known;
 
 /// Collects what a run's failures and stale entries call for. Entries that still hold keep their
 /// reasons, and those that the run could not test are left alone.
 pub struct Recorder {
     reason: String,
-    variant: Option<String>,
+    suite: Suite,
     known: HashMap<String, Vec<Divergence>>,
     oracles: Vec<Name>,
     pub added: Vec<Divergence>,
@@ -20,12 +22,12 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(known: &Known, variant: Option<&str>, reason: &str) -> Self {
+    pub fn new(known: &Known, config: &Config, suite: &Suite, reason: &str) -> Self {
         let (oracles, added, removed) = Default::default();
         Self {
             reason: reason.to_owned(),
-            variant: variant.map(Into::into),
-            known: known.by_case(variant),
+            suite: suite.clone(),
+            known: known_in(known, config, suite),
             oracles,
             added,
             removed,
@@ -63,13 +65,16 @@ impl Recorder {
         let is_stale = |old: &Divergence| verdict.stale.iter().any(|stale| stale.entry == *old);
         self.removed.extend(replaced.into_iter().filter(|old| !is_stale(old)).cloned());
         for entry in added {
-            let (reason, suite) = (self.reason.clone(), self.variant.clone());
-            self.added.push(Divergence { reason, suite, ..entry });
+            let (reason, suite) = (self.reason.clone(), self.suite.variant().map(Into::into));
+            let timed_out_in = (entry.kind == AnswerKind::Timeout).then(|| self.suite.id.clone());
+            self.added.push(Divergence { reason, suite, timed_out_in, ..entry });
         }
     }
 
     pub fn apply(&self, known: &mut Known) {
-        known.entries.retain(|entry| !self.removed.contains(entry));
+        let stored = |entry: &Divergence| Divergence { other_timeout: false, ..entry.clone() };
+        let removed = Vec::from_iter(self.removed.iter().map(stored));
+        known.entries.retain(|entry| !removed.contains(entry));
         known.entries.extend(self.added.iter().cloned());
     }
 }

@@ -1,5 +1,6 @@
 //! A suite, from its files to its summary.
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::process::{Command, Stdio};
 use std::thread;
@@ -10,7 +11,7 @@ use super::{Engine, Memory, Policy, Pool, Sink};
 use crate::config::{Config, Suite};
 use crate::corpus::{Request, Stream};
 use crate::host::Stop;
-use crate::model::{Case, Event, Fault, Identity, Plan, Problems, Summary, shell_word};
+use crate::model::{Case, Divergence, Event, Fault, Identity, Plan, Problems, Summary, shell_word};
 use crate::store::{Known, Timings};
 
 #[derive(Debug, Clone, Default)]
@@ -41,6 +42,26 @@ pub fn run_suite(
     source: Source<'_>,
     sink: &mut Sink<'_>,
 ) -> Result<Summary, Problems> {
+    let mut warnings = Vec::new();
+    let (plan, summary) = conduct(config, options, source, &mut |event| match event {
+        Event::Diagnostic(warning) if warnings.contains(&warning.cause) => {}
+        Event::Diagnostic(warning) if warning.file.is_none() => {
+            warnings.push(warning.cause.clone());
+            sink(event);
+        }
+        _ => sink(event),
+    })?;
+    let summary = Summary { warnings, ..summary };
+    sink(Event::Ended(&plan, &summary));
+    Ok(summary)
+}
+
+fn conduct(
+    config: &Config,
+    options: &Options,
+    source: Source<'_>,
+    sink: &mut Sink<'_>,
+) -> Result<(Plan, Summary), Problems> {
     let (clock, started, request) = (Instant::now(), SystemTime::now(), &options.request);
     let known = Known::load(&config.file);
     thread::scope(|scope| {
@@ -68,7 +89,7 @@ pub fn run_suite(
         let plan = Plan { started, shuffle: options.shuffle, ..plan(config, request, &pool) };
         sink(Event::Began(&plan));
         let policy = Policy {
-            known: known.by_case(request.suite.variant()),
+            known: known_in(known, config, &request.suite),
             min_evidence: request.suite.min_evidence,
             fail_fast: options.fail_fast,
             inspect: false,
@@ -95,10 +116,18 @@ pub fn run_suite(
             Ending { config, options, policy: &policy, pool: &mut pool, loaded, judged_all },
             sink,
         );
-        let summary = Summary { elapsed: clock.elapsed(), ..summary };
-        sink(Event::Ended(&plan, &summary));
-        Ok(summary)
+        Ok((plan, Summary { elapsed: clock.elapsed(), ..summary }))
     })
+}
+
+/// The known divergences that apply in a suite, by case.
+pub fn known_in(known: &Known, config: &Config, suite: &Suite) -> HashMap<String, Vec<Divergence>> {
+    let mut by_case = known.by_case(suite.variant());
+    for entry in by_case.values_mut().flatten() {
+        let seen_in = entry.timed_out_in.as_deref().and_then(|id| config.suite(Some(id)).ok());
+        entry.other_timeout = seen_in.is_some_and(|seen_in| seen_in.timeout != suite.timeout);
+    }
+    by_case
 }
 
 fn run_shuffled(

@@ -3,11 +3,9 @@
 use std::mem;
 
 use super::{Options, Policy, Pool, Sink};
-use crate::config::Config;
-use crate::corpus::Loaded;
-use crate::model::{
-    CaseResult, CaseStatus, Diagnostic, Event, Plan, Stale, Summary, wildcard_matches,
-};
+use crate::config::{Config, Selector};
+use crate::corpus::{self, Loaded};
+use crate::model::{CaseResult, CaseStatus, Diagnostic, Divergence, Event, Plan, Stale, Summary};
 use crate::store::Timings;
 
 pub struct Tracker<'a> {
@@ -103,23 +101,18 @@ impl<'a> Tracker<'a> {
     /// Finds the known divergences that name no case or no implementation, which the judge never sees.
     fn find_orphans(&mut self, ending: &Ending<'_>) {
         let (request, ids) = (&ending.options.request, ending.config.implementation_ids());
-        let filter = &request.selection.filter;
-        let in_filter = |id: &str| {
-            let (group, name) = id.rsplit_once('/').unwrap_or_default();
-            filter.is_empty()
-                || filter.iter().any(|pattern| {
-                    [id, group, name].iter().any(|part| wildcard_matches(pattern, part))
-                })
-        };
+        let selector = Selector::new(ending.config, &request.suite, &request.selection, None);
         // A case that does not exist has no tags, and is in no shard.
-        let tested = request.selection.tags.is_empty() && request.shard.is_none();
-        let mut entries: Vec<_> = ending
-            .policy
-            .known
-            .values()
-            .flatten()
-            .filter(|entry| tested && in_filter(&entry.case))
-            .collect();
+        let whole = request.selection.tags.is_empty() && request.shard.is_none();
+        let tested = |entry: &&Divergence| {
+            let id = entry.implementation.as_str();
+            let ran = self.plan.implementations.iter().any(|identity| identity.id == id);
+            whole
+                && (ran || !ids.contains(&id))
+                && selector.would_select(&entry.case)
+                && corpus::would_open(ending.config, &request.suite, &entry.file)
+        };
+        let mut entries = Vec::from_iter(ending.policy.known.values().flatten().filter(tested));
         entries.sort_by_key(|entry| &entry.case);
         for entry in entries {
             let cause = if ending.loaded.lacks(&entry.case, &entry.file) {
@@ -139,25 +132,29 @@ impl<'a> Tracker<'a> {
             let error = Diagnostic::error("no case is selected: there are more shards than cases");
             errors.push(error.hint("`merge` still needs this shard's report"));
         } else if tally.skipped == tally.total {
-            let hint = "a pass needs an expected value, or a second implementation to agree with";
-            errors.push(
-                Diagnostic::error(format!(
-                    "nothing was verified: all {} cases were skipped",
-                    tally.total
-                ))
-                .hint(hint),
-            );
+            let hint = "see the reasons for the skips. A pass needs an answer that matches an \
+                        expected value, or a second implementation's";
+            errors
+                .push(Diagnostic::error("nothing was verified: every case was skipped").hint(hint));
         }
         for (identity, earned) in
             self.plan.implementations.iter().zip(&self.earned).filter(|_| whole)
         {
             let id = &identity.id;
             match earned {
-                None => sink(Event::Diagnostic(&Diagnostic::warning(format!("no case of this suite is put to {id}")))),
-                Some(CaseStatus::Skipped) => errors.push(
-                    Diagnostic::error(format!("{id} started, and verified nothing: its answers are all unsupported, ignored, unverified or warned"))
-                        .hint("check the `methods` in its handshake, or leave it out of the suite"),
-                ),
+                None => {
+                    let cause = format!("no case of this suite is put to {id}");
+                    sink(Event::Diagnostic(&Diagnostic::warning(cause)));
+                }
+                Some(CaseStatus::Skipped) => {
+                    let cause = format!(
+                        "{id} started, and verified nothing: its answers are all unsupported, \
+                         ignored, unverified or warned"
+                    );
+                    let hint = "check the `methods` in its handshake and the skips that name it, \
+                                or leave it out of the suite";
+                    errors.push(Diagnostic::error(cause).hint(hint));
+                }
                 Some(_) => {}
             }
         }

@@ -42,6 +42,8 @@ pub struct Header {
     pub stale: Vec<IgnoredAny>,
     #[serde(default)]
     pub errors: Vec<String>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
     pub total: usize,
     pub implementations: Vec<StoredIdentity>,
 }

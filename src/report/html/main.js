@@ -12,6 +12,7 @@ import {
   implementationsPanel,
   matrixPanel,
   troublesPanel,
+  warningsPanel,
 } from "./overview.js";
 
 const aside = element("div", causesPanel(), agreementPanel());
@@ -19,6 +20,7 @@ const page = element(
   "main",
   heading(),
   troublesPanel(),
+  warningsPanel(),
   cases.length > 0 && [
     changesPanel(),
     element("div.columns", matrixPanel(), aside),

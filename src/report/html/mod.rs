@@ -15,6 +15,7 @@ use self::cases::Cases;
 use super::changes::{Change, Changes, Run, Standing};
 use super::claims::Claims;
 use super::overall::{self, Trouble};
+use super::text::clipped;
 use crate::model::{CaseResult, Digest, Identity, Plan, Summary, Tally};
 
 const PAGE: &str = include_str!("page.html");
@@ -41,6 +42,7 @@ struct Head<'a> {
     corpus_digest: Digest,
     command: &'a str,
     failures: Vec<Trouble<'a>>,
+    warnings: Vec<String>,
     changes: Option<&'a Changes>,
     identities: Vec<About>,
     agreement: &'a Agreement,
@@ -122,6 +124,7 @@ impl HtmlReport {
             corpus_digest: summary.corpus_digest,
             command: &plan.command,
             failures: overall::troubles(summary),
+            warnings: summary.warnings.iter().map(|warning| clipped(warning, 1000)).collect(),
             changes,
             identities: plan.implementations.iter().enumerate().map(about).collect(),
             agreement: &self.agreement,

@@ -59,6 +59,12 @@ export function troublesPanel() {
   );
 }
 
+export function warningsPanel() {
+  const view = (text) => element("p.caveat", text);
+  const list = paged(element("div"), run.warnings, 5, view);
+  return run.warnings.length > 0 && panel("warnings", "Warnings", list);
+}
+
 function changeCard({ change, title, count: total, cases: listed }) {
   const link = (filters, ...text) =>
     element(

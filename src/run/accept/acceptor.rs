@@ -9,7 +9,7 @@ use super::proposal::{Change, Refusal, propose};
 use crate::config::{Config, Suite};
 use crate::corpus::{self, Edit, Request};
 use crate::files;
-use crate::model::{Case, CaseResult, Diagnostic, MatchMode, Problems, Slot};
+use crate::model::{Case, CaseResult, Diagnostic, Fault, MatchMode, Problems, Slot};
 
 /// A case that is changed, or left alone although it does not pass.
 pub struct Acceptance {
@@ -75,7 +75,13 @@ impl Acceptor {
 
     /// Writes all that is agreed. A file that cannot be written leaves its cases alone, and is
     /// among the errors.
-    pub fn write(mut self) -> (Vec<Acceptance>, Vec<Diagnostic>) {
+    pub fn write(mut self, faults: &[Fault]) -> (Vec<Acceptance>, Vec<Diagnostic>) {
+        for one in self.acceptances.iter_mut().filter(|one| one.outcome.is_ok()) {
+            if let Some(fault) = faults.iter().find(|it| one.case.allows(&it.implementation)) {
+                self.poll.withdraw(&one.case);
+                one.outcome = Err(Refusal::Faulted(fault.implementation.to_string()));
+            }
+        }
         while self.withdraw_the_opposed() {}
         let mut errors = self.write_vectors();
         errors.extend(self.write_goldens());

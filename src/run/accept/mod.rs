@@ -1,9 +1,10 @@
 //! `--accept`: turns agreed answers into expected values.
 //!
-//! `proposal` finds what a case should expect, `goldens` settles files that cases share, and the
-//! `acceptor` collects both over a run and writes them.
+//! `proposal` picks among `candidates` what a case should expect, `goldens` settles files that cases
+//! share, and the `acceptor` collects both over a run and writes them.
 
 mod acceptor;
+mod candidates;
 mod goldens;
 mod proposal;
 

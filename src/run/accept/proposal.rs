@@ -1,10 +1,11 @@
 //! What a case should expect, given its answers. The judge tries every value before it is proposed.
 
-use crate::json::{Json, Pointer, Value};
+use super::candidates::{candidates, opinions};
+use crate::json::Pointer;
 use crate::judge::{Standard, judge};
 use crate::model::{
-    Answer, Case, CaseResult, Evidence, Exemption, Expectation, FindingKind, Golden, MatchMode,
-    Outcome, Slot, Status, Step, Verdict,
+    Answer, Case, CaseResult, Evidence, Exemption, Expectation, FindingKind, Golden, Outcome, Slot,
+    Status, Step, Verdict,
 };
 
 /// A step's new expected value.
@@ -23,6 +24,8 @@ pub struct Change {
 pub enum Refusal {
     #[error("{0} crashed or timed out")]
     Crashed(String),
+    #[error("{0} exited during the run, so no answer of it is trusted")]
+    Faulted(String),
     #[error("the implementations disagree; --impl chooses whose answer to record")]
     Disagreement,
     #[error("no implementation supports it")]
@@ -75,10 +78,6 @@ pub fn propose(result: &CaseResult, force: bool) -> Result<Vec<Change>, Refusal>
     }
     changes.iter().try_for_each(|change| may_write(&case.steps[change.step], force))?;
     Ok(changes)
-}
-
-fn opinions(result: &CaseResult, step: usize) -> impl Iterator<Item = &Answer> {
-    result.answers.iter().filter(move |answer| answer.step == step && answer.outcome.is_opinion())
 }
 
 fn is_due(result: &CaseResult, step: usize) -> bool {
@@ -141,57 +140,6 @@ fn agree(trial: &mut Case, result: &CaseResult, step: usize) -> Result<Change, R
     let mut ids = Vec::from_iter(opinions(result, step).map(|one| one.implementation.as_str()));
     ids.dedup();
     Ok(Change { step, expected, recorded_by: ids.join(", "), goldens: due_goldens(result, step) })
-}
-
-/// Each output, since `ignore`, a tolerance or a skipped field may let one fit where another does
-/// not; then what the outputs share; then what the rejections share.
-fn candidates(result: &CaseResult, step: usize) -> Vec<Expectation> {
-    let (mut outputs, mut rejections) = (Vec::new(), Vec::new());
-    for answer in opinions(result, step) {
-        match &answer.outcome {
-            Outcome::Output(output) => outputs.push(output.clone()),
-            Outcome::Rejection(rejection) => rejections.push(rejection),
-            _ => {}
-        }
-    }
-    if result.case.rules.mode == MatchMode::Subset {
-        let values = outputs.iter().map(|output| output.node().to_value());
-        let shared = values.reduce(|left, right| shared_keys(left, &right));
-        outputs.extend(shared.as_ref().map(Json::from));
-    }
-    let rejection = rejections.first().and_then(|first| {
-        let code = |code: &Option<Json>| code.as_ref().map(|code| code.node().to_value());
-        let same_name = rejections.iter().all(|other| other.name == first.name);
-        let same_code = rejections.iter().all(|other| code(&other.code) == code(&first.code));
-        // A case that names its error is not weakened to any error because answers differ in it.
-        let weakens = matches!(
-            &result.case.steps[step].expected,
-            Some(Expectation::Rejection { name, code })
-                if name.is_some() && !same_name || code.is_some() && !same_code
-        );
-        (!weakens).then(|| Expectation::Rejection {
-            name: first.name.clone().filter(|_| same_name),
-            code: first.code.clone().filter(|_| same_code),
-        })
-    });
-    outputs.into_iter().map(Expectation::Output).chain(rejection).collect()
-}
-
-/// `left` without the object keys that `right` lacks.
-fn shared_keys(left: Value, right: &Value) -> Value {
-    match (left, right) {
-        (Value::Object(members), Value::Object(others)) => {
-            let shared = members.into_iter().filter_map(|(key, value)| {
-                let (_, other) = others.iter().find(|(name, _)| *name == key)?;
-                Some((key, shared_keys(value, other)))
-            });
-            Value::Object(shared.collect())
-        }
-        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
-            Value::Array(items.into_iter().zip(others).map(|(a, b)| shared_keys(a, b)).collect())
-        }
-        (left, _) => left,
-    }
 }
 
 fn is_dispute(kind: FindingKind) -> bool {

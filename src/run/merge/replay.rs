@@ -39,6 +39,8 @@ pub struct Replay {
     problem: Option<Diagnostic>,
     /// How many `cross` cases have implementations that never ran together.
     partly_crossed: usize,
+    /// Those of the reports' own runs.
+    warnings: Vec<Diagnostic>,
 }
 
 impl Replay {
@@ -49,7 +51,9 @@ impl Replay {
             Ok(Part { shown, results, current: None })
         };
         let parts = reports.iter().map(part).collect::<Result<_, Diagnostic>>()?;
-        Ok(Self { parts, identities: Vec::new(), problem: None, partly_crossed: 0 })
+        let warnings = reports.iter().flat_map(|report| &report.header.warnings);
+        let warnings = warnings.map(Diagnostic::warning).collect();
+        Ok(Self { parts, identities: Vec::new(), problem: None, partly_crossed: 0, warnings })
     }
 
     /// The part with an implementation's answers to the current case, and the answers.
@@ -121,7 +125,11 @@ impl Memory for Replay {
                 self.partly_crossed
             ))
         });
-        unread.chain(self.problem.take()).chain(partly_crossed).collect()
+        unread
+            .chain(self.problem.take())
+            .chain(self.warnings.drain(..))
+            .chain(partly_crossed)
+            .collect()
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod support;
 
+use std::process::Command;
+
 use serde_json::json;
 use support::{Project, puppet};
 
@@ -95,4 +97,19 @@ fn the_shared_bugs_pass_the_cross_check_and_fail_their_gates() {
     let config = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/shared-bug/Config.toml");
     let run = Project::empty().run(&["mutate", "--config", config]).exits(0);
     run.says("missed by agreement, as declared").says("3 mutants: 3 caught");
+}
+
+#[test]
+fn a_build_that_fills_a_path_folder_fills_the_copys_and_its_tools_are_still_found() {
+    let build = "build = ['install-it', 'vectors/t.json', 'bin/built']\n";
+    let project = Project::new("path = ['bin']\n".to_owned() + &puppet("a") + build)
+        .vectors(json!([{"id": "x", "input": {"output": "good"}, "expected": "good"}]));
+    project.write("mutants.toml", mutant("m", SUITE, r#""output": "good""#, r#""output": "bad""#));
+    project.write(".gitignore", "bin\n");
+    project.write("bin/built", "the user's");
+    std::os::unix::fs::symlink("/bin/cp", project.path("bin/install-it")).unwrap();
+    let init = Command::new("git").args(["init", "-q"]).current_dir(project.root()).status();
+    assert!(init.unwrap().success());
+    project.run(&["mutate"]).exits(0).says("1 caught");
+    assert_eq!(project.read("bin/built"), "the user's");
 }

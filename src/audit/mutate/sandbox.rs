@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use crate::audit::git::{self, Repo, Revision, git};
 use crate::config::Config;
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Problems};
 
 /// What is copied.
 pub struct Original {
@@ -23,8 +23,10 @@ pub struct Original {
     files: Vec<PathBuf>,
     /// What the mutants' file asks for besides.
     extra: Vec<PathBuf>,
-    /// Corpora and tools, which are only read, and so are linked where they are not copied.
+    /// Corpora, which are only read, and so are linked where they are not copied.
     linked: Vec<PathBuf>,
+    /// The folders of the config's `path`. A build may write there, so they are never linked.
+    tools: Vec<PathBuf>,
 }
 
 impl Original {
@@ -38,10 +40,11 @@ impl Original {
         let corpora = config.corpora.iter().flat_map(|corpus| {
             [&corpus.path].into_iter().chain(&corpus.filled).chain(&corpus.errors)
         });
-        let linked = corpora.chain(&config.path).map(|path| plain(&config.root.join(path)));
+        let existing = |path| Some(plain(&config.root.join(path))).filter(|path| path.exists());
         Ok(Self {
             extra: extra.collect::<Result<Vec<_>, _>>()?.concat(),
-            linked: linked.filter(|path| path.exists()).collect(),
+            linked: corpora.filter_map(existing).collect(),
+            tools: config.path.iter().filter_map(existing).collect(),
             top,
             config_file,
             files,
@@ -94,6 +97,11 @@ impl<'a> Sandbox<'a> {
         for path in &original.linked {
             sandbox.place(path, |link| symlink(path, link)).map_err(|error| failed(path, error))?;
         }
+        for folder in &original.tools {
+            sandbox
+                .place(folder, |copy| fs::create_dir(copy))
+                .map_err(|error| failed(folder, error))?;
+        }
         Ok(sandbox)
     }
 
@@ -123,8 +131,11 @@ impl<'a> Sandbox<'a> {
         }
     }
 
-    pub fn config_file(&self) -> PathBuf {
-        self.mirror(&self.original.config_file)
+    /// The copy's config. A command that its `path` lacks is looked for in the original's.
+    pub fn config(&self) -> Result<Config, Problems> {
+        let mut config = Config::load(&self.mirror(&self.original.config_file))?;
+        config.path.extend(self.original.tools.iter().cloned());
+        Ok(config)
     }
 
     /// The copy of the config's folder.

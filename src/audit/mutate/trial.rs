@@ -117,7 +117,7 @@ impl<'a> Lab<'a> {
         let (gates, suites): (Vec<&str>, Vec<&str>) = checks.iter().partition(|it| is_audit(it));
         let base = gates.first().map(|_| sandbox.snapshot()).transpose()?;
         edit()?;
-        let mut config = Config::load(&sandbox.config_file())?;
+        let mut config = sandbox.config()?;
         config.recheck = 0;
         // The gates come first, while nothing has been built.
         let mut failures = match base {

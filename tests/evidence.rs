@@ -101,6 +101,19 @@ fn a_consumer_may_not_decline_one_producer_of_a_required_case() {
 }
 
 #[test]
+fn one_that_lists_a_method_has_its_role_and_may_not_decline_it() {
+    let mut vectors = crossed(json!({}), Some(7));
+    vectors[0]["steps"][0]["input"]["by"]["c"] = json!({"error": 2});
+    let project =
+        |c: String| Project::new(puppet("a") + &puppet("b") + &c).vectors(vectors.clone());
+    project(puppet("c")).run(&[]).exits(0);
+    let listing = project(puppet_with("c", json!({"hello": {"methods": ["write", "read"]}})));
+    listing.run(&[]).exits(1).says("required, and unsupported: c");
+    listing.run(&["--record-known", "--reason", "not yet"]);
+    listing.run(&[]).exits(0);
+}
+
+#[test]
 fn a_producer_that_refuses_fails_while_the_others_are_still_read() {
     let mut vectors = crossed(json!({}), Some(7));
     vectors[0]["steps"][0]["input"]["by"] = json!({"c": {"reject": {}}});

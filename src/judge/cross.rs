@@ -21,8 +21,15 @@ impl Hearing<'_> {
         let picks = answer.producer.is_some()
             && played()
                 .any(|other| same_role(other) && other.implementation == answer.implementation);
+        // So does one that lists the method.
+        let lists = self.identities.iter().any(|identity| {
+            identity.id == answer.implementation
+                && identity.methods.is_some()
+                && identity.supports(&self.case.steps[answer.step].method)
+        });
         self.case.cross
             && !picks
+            && !lists
             && played()
                 .any(|other| same_role(other) && other.implementation != answer.implementation)
             && played()

@@ -74,8 +74,8 @@ pub fn amendments<'a>(
     standard: &Standard<'a>,
 ) -> (Vec<Divergence>, Vec<&'a Divergence>) {
     let fields = fields(case, standard.known);
-    let hearing =
-        Hearing { case, answers, oracles: standard.oracles, fields: &fields, excused: &[] };
+    let Standard { oracles, identities, .. } = *standard;
+    let hearing = Hearing { case, answers, oracles, identities, fields: &fields, excused: &[] };
     let ruling = hearing.rule();
     let (mut added, mut replaced) = (Vec::new(), Vec::new());
     for (index, answer) in

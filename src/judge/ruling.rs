@@ -5,8 +5,8 @@ use super::view::View;
 use super::vote::{Vote, Voter};
 use crate::json::Pointer;
 use crate::model::{
-    Answer, Case, Evidence, Expectation, Finding, FindingKind, Group, Name, Outcome, Parity,
-    Status, Step,
+    Answer, Case, Evidence, Expectation, Finding, FindingKind, Group, Identity, Name, Outcome,
+    Parity, Status, Step,
 };
 
 /// An answer, or one field of it, that is known to be wrong and so has no vote.
@@ -18,6 +18,7 @@ pub struct Hearing<'a> {
     pub case: &'a Case,
     pub answers: &'a [Answer],
     pub oracles: &'a [Name],
+    pub identities: &'a [Identity],
     /// Sorted.
     pub fields: &'a [Pointer],
     pub excused: &'a [Excuse<'a>],

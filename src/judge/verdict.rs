@@ -5,13 +5,16 @@ use super::known::{Standing, standing};
 use super::ruling::Hearing;
 use crate::json::Pointer;
 use crate::model::{
-    Answer, Case, CaseStatus, Divergence, Evidence, Mark, Name, Outcome, Stale, Status, Verdict,
+    Answer, Case, CaseStatus, Divergence, Evidence, Identity, Mark, Name, Outcome, Stale, Status,
+    Verdict,
 };
 
 /// What a run holds a case to, besides the case's own rules.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Standard<'a> {
     pub oracles: &'a [Name],
+    /// What the implementations said of themselves.
+    pub identities: &'a [Identity],
     /// The entries that name this case.
     pub known: &'a [Divergence],
     pub min_evidence: Evidence,
@@ -20,8 +23,8 @@ pub struct Standard<'a> {
 /// `answers` must come grouped by implementation, each one's in the order of the steps.
 pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdict {
     let fields = fields(case, standard.known);
-    let hearing =
-        Hearing { case, answers, oracles: standard.oracles, fields: &fields, excused: &[] };
+    let Standard { oracles, identities, .. } = *standard;
+    let hearing = Hearing { case, answers, oracles, identities, fields: &fields, excused: &[] };
     let mut ruling = hearing.rule();
     let (mut holding, mut stale) = (Vec::new(), Vec::new());
     for entry in standard.known {

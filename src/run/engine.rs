@@ -235,6 +235,7 @@ impl<'a> Engine<'a> {
         let known = if policy.known.is_empty() { None } else { policy.known.get(&flight.case.id) };
         let standard = Standard {
             oracles: &self.oracles,
+            identities: &pool.identities,
             known: known.map_or(&[], Vec::as_slice),
             min_evidence: policy.min_evidence,
         };

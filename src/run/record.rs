@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::known_in;
 use crate::config::{Config, Suite};
 use crate::judge::{Standard, amendments};
-use crate::model::{AnswerKind, CaseResult, CaseStatus, Divergence, Event, Name};
+use crate::model::{AnswerKind, CaseResult, CaseStatus, Divergence, Event, Identity, Name};
 use crate::store::Known;
 
 /// Collects what a run's failures and stale entries call for. Entries that still hold keep their
@@ -15,6 +15,7 @@ pub struct Recorder {
     suite: Suite,
     known: HashMap<String, Vec<Divergence>>,
     oracles: Vec<Name>,
+    identities: Vec<Identity>,
     pub added: Vec<Divergence>,
     pub removed: Vec<Divergence>,
     /// The failed cases that no entry can excuse.
@@ -23,12 +24,13 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(known: &Known, config: &Config, suite: &Suite, reason: &str) -> Self {
-        let (oracles, added, removed) = Default::default();
+        let (oracles, identities, added, removed) = Default::default();
         Self {
             reason: reason.to_owned(),
             suite: suite.clone(),
             known: known_in(known, config, suite),
             oracles,
+            identities,
             added,
             removed,
             left: 0,
@@ -44,6 +46,7 @@ impl Recorder {
                     .filter(|identity| identity.oracle)
                     .map(|identity| identity.id.clone())
                     .collect();
+                self.identities = plan.implementations.to_vec();
             }
             Event::Judged(result) => self.judged(result),
             Event::Ended(_, summary) => {
@@ -60,7 +63,8 @@ impl Recorder {
         // Such a case fails for its evidence, and no answer of it is wrong.
         self.left += usize::from(verdict.status == CaseStatus::Failed && verdict.reason.is_some());
         let known = self.known.get(&case.id).map_or(&[][..], Vec::as_slice);
-        let standard = Standard { oracles: &self.oracles, known, ..Standard::default() };
+        let (oracles, identities) = (&self.oracles, &self.identities);
+        let standard = Standard { oracles, identities, known, ..Standard::default() };
         let (added, replaced) = amendments(case, answers, &standard);
         let is_stale = |old: &Divergence| verdict.stale.iter().any(|stale| stale.entry == *old);
         self.removed.extend(replaced.into_iter().filter(|old| !is_stale(old)).cloned());

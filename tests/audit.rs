@@ -115,6 +115,8 @@ fn only_a_case_that_pins_something_new_answers_a_wire_change() {
         pinned("one", 1),
         json!({"id": "agreed", "input": 1}),
         json!({"id": "skipped", "input": 1, "expected": 1, "skip": true, "skip_reason": "why"}),
+        json!({"id": "nobody", "input": 1, "expected": 1, "implementations": []}),
+        json!({"id": "lenient", "input": 1, "expected": 1, "parity_class": "best-effort"}),
         round_trip("own", false),
         round_trip("crossed", true),
     ] {
@@ -123,6 +125,15 @@ fn only_a_case_that_pins_something_new_answers_a_wire_change() {
     }
     add(pinned("three", 3));
     audit(&project).exits(0);
+    project.write(".gitignore", "new.json\n");
+    audit(&project).exits(1);
+    project.write(".gitignore", "");
+    let project = project.config("[[corpus]]\nmatch = 'subset'");
+    git(&project, "add Config.toml");
+    git(&project, "commit -m subset");
+    let hollow = json!({"vectors": [{"id": "hollow", "input": 1, "expected": {}}]});
+    project.write("vectors/new.json", hollow.to_string());
+    audit(&project).exits(1).says("no expected value was added or changed");
 }
 
 #[test]
@@ -156,7 +167,14 @@ fn a_skip_path_may_retire_a_file_and_not_hide_an_edit() {
     project.write("vectors/more.json", json!({"vectors": [pinned("three", 3)]}).to_string());
     let project = project.config("[[skip_path]]\ndesc = 'why'\npaths = ['t.json']");
     audit(&project).exits(0);
-    audit(&project.vectors(json!([]))).exits(1).says("edited under a `skip_path`");
+    commit(&project);
+    audit(&project).exits(0);
+    let project = project.vectors(json!([]));
+    audit(&project).exits(1).says("edited under a `skip_path`");
+    project.run(&["audit", "--base", "HEAD^"]).exits(1).says("edited under a `skip_path`");
+    project.write("vectors/t.json", "{");
+    commit(&project);
+    audit(&project).exits(0);
 }
 
 #[test]
@@ -240,11 +258,13 @@ fn comparing_less_or_asking_fewer_needs_a_reason() {
     let third = "[[implementation]]\nid = 'c'\ncommand = ['./absent']\n";
     project.write("Config.toml", format!("{IMPLEMENTATIONS}{third}{}", config("1e-9", "")));
     commit(&project);
-    let looser = config("0.5", "implementations = ['b']");
+    let looser = config("0.5", "implementations = ['b']\nexpected = false\nmax_gas = 1");
     project.write("Config.toml", format!("{IMPLEMENTATIONS}optional = true\n{looser}"));
     let run = audit(&project)
         .says("from tolerance absolute=1e-9 to tolerance absolute=0.5")
         .says("`suite.s.implementations.a`")
+        .says("`suite.s.expected` was weakened from true to false")
+        .says("`suite.s.max_gas` was weakened from no limit to 1")
         .says("`implementation.b` was weakened from required to optional")
         .says("`implementation.c` was weakened from on to off");
     paste(&project, run.exits(1), "audit.toml");

@@ -70,7 +70,10 @@ impl Base {
     }
 
     pub fn inventory(&self, stop: &Stop) -> Result<Inventory, Problems> {
-        let inventory = Inventory::take(&self.config, &Known::default(), |_| true, stop)
+        let take = |config: &Config| Inventory::take(config, &Known::default(), |_| true, stop);
+        // What a `skip_path` retired stays published, unless it was skipped for being unreadable.
+        let inventory = take(&self.config.without_skipped_paths())
+            .or_else(|_| take(&self.config))
             .map_err(|problems| self.unreadable(problems))?;
         if inventory.entries.is_empty() {
             let cause = format!("{} has no case to compare with", self.revision.name);

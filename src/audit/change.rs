@@ -25,7 +25,7 @@ impl Change<'_> {
             let below = file.strip_prefix(there).or(file.strip_prefix(here)).unwrap_or(file);
             content_digest(&here.join(below)).ok() == content_digest(&there.join(below)).ok()
         };
-        same(&entry.origin.file.path) && entry.goldens.iter().all(|golden| same(golden))
+        entry.files().all(|file| same(file))
     }
 
     /// Whether a case that was not read may still exist, in a file under a `skip_path`.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::reach::{Reach, Suites};
+use super::reach::{Reach, Suites, compares};
 use crate::config::{Config, Corpus, Suite};
 use crate::corpus::{self, Loaded, Request};
 use crate::host::Stop;
@@ -20,7 +20,7 @@ pub struct Entry {
     group_length: usize,
     pub origin: Origin,
     /// The files that hold its expected values, besides its own.
-    pub goldens: Vec<PathBuf>,
+    goldens: Vec<PathBuf>,
     /// Of what is asked.
     pub question: Digest,
     /// Of what is asked and what is expected, however the file spells them.
@@ -60,7 +60,7 @@ impl Entry {
         });
         let judged = &case.steps[if case.cross { case.steps.len() - 1 } else { 0 }..];
         let pins = judged.iter().any(|step| {
-            step.expected.is_some()
+            compares(step, &case.rules)
                 && step.evidence > Evidence::None
                 && (step.uses.is_empty() || !case.cross)
                 && step.uses.iter().all(|used| case.steps[*used].expected.is_some())
@@ -82,6 +82,11 @@ impl Entry {
             parity: case.parity,
             implementations: case.implementations,
         }
+    }
+
+    /// Its own file, and its goldens.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.origin.file.path].into_iter().chain(&self.goldens)
     }
 
     pub fn allows(&self, implementation: &Name) -> bool {

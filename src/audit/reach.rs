@@ -105,7 +105,7 @@ fn reach(case: &Case, takers: usize, oracle: bool) -> Reach {
 }
 
 /// Whether a step has an expected value of which the rules leave something to compare.
-fn compares(step: &Step, rules: &Rules) -> bool {
+pub fn compares(step: &Step, rules: &Rules) -> bool {
     match &step.expected {
         Some(Expectation::Output(output))
             if rules.mode == MatchMode::Subset || !rules.ignore.is_empty() =>

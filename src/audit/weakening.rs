@@ -96,10 +96,21 @@ fn rows<'a>(old: &'a Ledger, new: &'a Ledger) -> impl Iterator<Item = Loosening>
 }
 
 fn suites<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosening> + 'a {
-    old.suites.iter().filter_map(|was| {
-        let is = new.suite(Some(&was.id)).map(|suite| suite.min_evidence).unwrap_or_default();
-        let setting = format!("suite.{}.min_evidence", was.id);
-        (is < was.min_evidence).then(|| loosening(setting, was.min_evidence, is))
+    old.suites.iter().flat_map(|was| {
+        let is = new.suite(Some(&was.id)).unwrap_or_default();
+        let setting = |key: &str| format!("suite.{}.{key}", was.id);
+        let evidence = (is.min_evidence < was.min_evidence)
+            .then(|| loosening(setting("min_evidence"), was.min_evidence, is.min_evidence));
+        let expected = (is.expected == Some(false) && was.expected != Some(false))
+            .then(|| loosening(setting("expected"), true, false));
+        // An answer over a limit is ignored.
+        let limit = |key, was: u64, is: u64| match (was, is) {
+            (_, 0) => None,
+            (0, _) => Some(loosening(setting(key), "no limit", is)),
+            _ => (is < was).then(|| loosening(setting(key), was, is)),
+        };
+        let steps = limit("max_steps", was.max_steps, is.max_steps);
+        [evidence, expected, steps, limit("max_gas", was.max_gas, is.max_gas)].into_iter().flatten()
     })
 }
 

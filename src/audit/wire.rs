@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::change::Change;
 use super::outcome::{Finding, Gate, GateOutcome, toml_string};
 use super::records::{Records, content_digest};
-use crate::model::{Diagnostic, Digest};
+use crate::model::{Diagnostic, Digest, Evidence};
 use crate::report::text::count;
 
 pub fn check(change: &Change<'_>) -> Result<GateOutcome, Diagnostic> {
@@ -50,11 +50,16 @@ fn digests(files: Vec<PathBuf>, root: &Path) -> Result<Vec<(String, Digest)>, Di
     files.iter().map(|file| Ok((name(file), content_digest(file)?))).collect()
 }
 
-/// How many cases pin something that none did. A copy, a new name or a skipped case does not.
+/// How many cases pin something that none did. A copy, a new name or a case that cannot fail does
+/// not, and nor does one that nobody else will get.
 fn moved(change: &Change<'_>) -> usize {
     let before: HashSet<Digest> = change.then.entries.iter().map(|entry| entry.digest).collect();
     let binding = change.now.entries.iter().filter(|entry| {
-        entry.versioned && entry.pins && entry.skip.is_none() && !before.contains(&entry.digest)
+        let can_fail = entry.pins && entry.skip.is_none() && entry.reach.evidence > Evidence::None;
+        can_fail
+            && !before.contains(&entry.digest)
+            && entry.versioned
+            && entry.files().all(|file| !file.is_file() || change.repo.holds(file))
     });
     let only_unskipped = |entry| change.then.left_unread(entry) && change.untouched(entry);
     binding.filter(|entry| !only_unskipped(entry)).count()

@@ -128,6 +128,10 @@ impl Config {
         self.skip_path.iter().chain(&self.skip_paths)
     }
 
+    pub fn without_skipped_paths(&self) -> Self {
+        Self { skip_path: Vec::new(), skip_paths: Vec::new(), ..self.clone() }
+    }
+
     /// The folder in which the tool keeps what it can do without: build stamps and timings.
     /// It is made with a `.gitignore` of its own, so that no project needs a line for it.
     pub fn state_folder(&self) -> PathBuf {

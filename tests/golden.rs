@@ -215,6 +215,19 @@ mod written {
     }
 
     #[test]
+    fn a_golden_that_is_shared_through_a_link_is_guarded_too() {
+        let files =
+            [("a/1.in", r#"{"tree": 0}"#), ("a/tree.json", "0"), ("b/1.in", r#"{"tree": 1}"#)];
+        let project = tree(SHARED, &files);
+        std::os::unix::fs::symlink("../a/tree.json", project.path("cases/b/tree.json")).unwrap();
+        project
+            .run(&["--accept", "--filter", "b/1.in"])
+            .exits(1)
+            .says("shares a golden with a/1.in");
+        assert_eq!(project.read("cases/a/tree.json"), "0");
+    }
+
+    #[test]
     fn a_rejection_is_written_as_its_text() {
         let files =
             [("a/1.in", r#"{"reject": {"name": "syntax"}}"#), ("b/1.in", r#"{"reject": {}}"#)];

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::goldens::{Poll, goldens_of};
+use super::goldens::{Poll, file_of, goldens_of};
 use super::proposal::{Change, Refusal, propose};
 use crate::config::{Config, Suite};
 use crate::corpus::{self, Edit, Request};
@@ -60,7 +60,7 @@ impl Acceptor {
         let suite = Suite { paths: None, allow_tests: None, ignore_tests: None, ..suite.clone() };
         let mut cases =
             corpus::collect(config, &Request { suite, ..Request::default() }, |case| {
-                goldens_of(case).any(|golden| paths.contains(&golden.path))
+                goldens_of(case).any(|golden| paths.contains(&file_of(golden)))
             })?;
         let seen = |case: &Case| self.poll.seen.get(&case.id);
         if let Some(case) =

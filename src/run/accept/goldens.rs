@@ -15,6 +15,11 @@ pub fn goldens_of(case: &Case) -> impl Iterator<Item = &Golden> {
     })
 }
 
+/// The file that a write to the golden would change, since links may give it several names.
+pub fn file_of(golden: &Golden) -> PathBuf {
+    golden.path.canonicalize().unwrap_or_else(|_| golden.path.clone())
+}
+
 /// What one case asks a golden to hold.
 struct Wish {
     content: Vec<u8>,
@@ -38,7 +43,7 @@ impl Poll {
     pub fn enter(&mut self, case: &Case, has_a_say: bool) {
         for golden in goldens_of(case) {
             self.seen.entry(case.id.clone()).or_insert_with(|| case.digest());
-            let users = self.users.entry(golden.path.clone()).or_default();
+            let users = self.users.entry(file_of(golden)).or_default();
             users.extend(has_a_say.then(|| case.id.clone()));
         }
     }
@@ -54,7 +59,7 @@ impl Poll {
             for golden in &change.goldens {
                 let content = golden.codec.encode(golden, &outcome).map_err(Refusal::Unwritable)?;
                 let part = only(&outcome, [&golden.field].into_iter());
-                wishes.insert(golden.path.clone(), Wish { content, part });
+                wishes.insert(file_of(golden), Wish { content, part });
             }
         }
         self.wishes.insert(case.id.clone(), wishes);

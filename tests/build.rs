@@ -73,3 +73,10 @@ fn doctor_says_how_far_each_implementation_gets_and_what_to_do() {
         [true, false, false]
     );
 }
+
+#[test]
+fn a_command_that_the_build_may_make_is_asked_for_as_a_path() {
+    let config = "[[implementation]]\nid = 'a'\nbuild = ['true']\ncommand = ['not-yet-built']\n";
+    let project = Project::new(config).vectors(json!([{"id": "x", "input": 1, "expected": 1}]));
+    project.run(&[]).exits(2).says("If `build` makes it, give its path");
+}

@@ -242,3 +242,25 @@ fn a_schema_that_cannot_be_honoured_is_refused_at_its_line() {
     fuzz(&project(&pair("None"), A), &["tt"]).exits(2).says("no [[fuzz]] entry");
     fuzz(&project(&pair("None"), ""), &[]).exits(2).says("no case of one step to mutate");
 }
+
+#[test]
+fn a_finding_that_the_suite_will_not_run_gets_a_warning_whose_hint_works() {
+    for (key, now, more) in
+        [("paths", "vectors/t.json", "vectors/regressions"), ("allow_tests", "t", "regressions.*")]
+    {
+        let with = |list: String| {
+            project(&pair(CLAMP), &format!("{A}\n[[suite]]\nid = 'default'\n{key} = [{list}]"))
+                .vectors(json!([{"id": "x", "input": {"a": 1}}]))
+        };
+        fuzz(&with(format!("'{now}'")), &[]).exits(1).says("will not run").says(more);
+        let widened = with(format!("'{now}', '{more}'"));
+        fuzz(&widened, &[]).exits(1).omits("will not run");
+        widened.run(&[]).exits(1);
+    }
+}
+
+#[test]
+fn a_run_in_which_little_is_compared_warns() {
+    let project = project(&pair("reject(2) if x['a'] % 8 != 1 else None"), A);
+    fuzz(&project, &[]).exits(0).says("of 300 inputs were compared");
+}

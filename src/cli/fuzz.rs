@@ -9,11 +9,11 @@ use serde_json::value::RawValue;
 
 use super::dispatch::App;
 use super::exit::{Ending, Exit};
-use crate::config::Seconds;
+use crate::config::{Config, Seconds, Selector, Suite};
 use crate::explore::{
     self, Budget, Campaign, Counts, Finding, Observer, Settings, Standing, Target,
 };
-use crate::model::{Diagnostic, Fault, Problems};
+use crate::model::{Diagnostic, Fault, Problems, Selection};
 use crate::report::failure::findings;
 use crate::report::text::{self, clipped, count, safe};
 use crate::run::Pool;
@@ -108,6 +108,7 @@ pub fn run(app: &App, args: &FuzzArgs) -> Ending {
         bar.set_message("running the saved and the known cases");
         let (counts, findings) = campaign.run(&mut Watcher { app, bar })?;
         exit = exit.max(conclude(app, &pool, target, &counts, &findings));
+        app.console.diagnostics(&left_out(&config, &suite, &findings));
         reports.push(TargetReport::new(target, &counts, &findings));
     }
     pool.shut_down(&mut |event| app.aside(event));
@@ -167,6 +168,12 @@ fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[F
     } else if !silent.is_empty() {
         problems.push(Diagnostic::warning(format!("`{method}` was not answered by {silent}")));
     }
+    if (1..counts.inputs / 2).contains(&counts.compared) {
+        let (compared, inputs) = (counts.compared, counts.inputs);
+        let warning =
+            Diagnostic::warning(format!("only {compared} of {inputs} inputs were compared"));
+        problems.push(warning.hint("the others had no second answer and no expected value"));
+    }
     if share_rejected(counts) >= MOSTLY_REJECTED {
         let warning =
             Diagnostic::warning("nearly all inputs were rejected, so this run proves little");
@@ -184,6 +191,23 @@ fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[F
         true => Exit::Untrusted,
         false => Exit::failed_if(found.iter().any(|finding| is_new(&finding))),
     }
+}
+
+/// Warns of each saved finding that the suite will not run, and so will not fail for.
+fn left_out(config: &Config, suite: &Suite, found: &[Finding]) -> Vec<Diagnostic> {
+    let selector = Selector::new(config, suite, &Selection::default(), None);
+    let warnings = found.iter().filter_map(|finding| {
+        let Standing::New { saved: Some((id, file)), .. } = &finding.standing else { return None };
+        let hint = match &suite.paths {
+            Some(globs) if !globs.iter().any(|glob| glob.matches(file)) => {
+                "add \"vectors/regressions\" to its `paths`"
+            }
+            _ if !selector.would_select(id) => "add \"regressions.*\" to its `allow_tests`",
+            _ => return None,
+        };
+        Some(Diagnostic::warning(format!("suite `{}` will not run `{id}`", suite.id)).hint(hint))
+    });
+    warnings.collect()
 }
 
 struct Watcher<'a> {

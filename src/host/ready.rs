@@ -82,9 +82,18 @@ pub(super) fn find_toolchain(
             && implementation.requires.iter().any(|required| required == path)
             && launch.cwd.join(path).exists()
     };
+    let may_be_built = |program: &str| {
+        implementation.build.as_ref().is_some_and(|build| build.program() != program)
+            && build::programs(implementation).any(|argv| argv.program() == program)
+    };
     match build::toolchain(implementation)
         .find(|program| launch.find(program).is_none() && !is_required_file(program))
     {
+        Some(program) if !program.contains('/') && may_be_built(program) => misplaced(
+            format!("`{program}` was not found"),
+            "install it, or add its folder to `path` in the config. If `build` makes it, give \
+             its path, with a slash",
+        ),
         Some(program) if !program.contains('/') => {
             Err(missing(format!("`{program}` was not found")))
         }

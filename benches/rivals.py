@@ -71,21 +71,31 @@ def json_schema(folder: Path, count: int) -> None:
     os.environ["CORPUS"] = str(folder)
     groups = (json.loads(file.read_text()) for file in suite.iterdir())
     tests = sum(len(group["tests"]) for file in groups for group in file)
-    ours = ["--config", str(example / "Config.toml"), "--impl", "python"]
-    ours += [word for file in suite.iterdir() for word in ("--filter", file.stem)]
+    filters = [word for file in suite.iterdir() for word in ("--filter", file.stem)]
     bowtie = TOOLS / "bowtie/bin/bowtie"
     theirs = [str(bowtie), "suite", "-i", "direct:python-jsonschema", str(suite)]
-    measured = pairs(
-        count,
-        lambda: orchestrator(folder, f"{tests} cases:", *ours),
-        lambda: run(theirs, folder, folder / "theirs.out"),
-    )
-    row(
+    corpus = (example / "Config.toml").read_text().split("[[implementation]]")[0]
+    python = str(example / "python/.venv/bin/python")
+
+    def beside_bowtie(work: str, adapter: Path) -> None:
+        implementation = {"id": "python", "command": [python, str(adapter)]}
+        config = corpus + table("implementation", implementation)
+        (folder / "Config.toml").write_text(config)
+        measured = pairs(
+            count,
+            lambda: orchestrator(folder, f"{tests} passed", *filters),
+            lambda: run(theirs, folder, folder / "theirs.out"),
+        )
+        beside = "Bowtie, connected directly"
+        row(work, beside, "10x faster", faster(measured), walls(measured))
+
+    beside_bowtie(
         f"{tests:,} tests of the JSON Schema suite on Python's `jsonschema`",
-        "Bowtie, connected directly",
-        "10x faster",
-        faster(measured),
-        walls(measured),
+        PEERS / "json_schema_unchecked.py",
+    )
+    beside_bowtie(
+        "the same with the example's adapter, which also checks each schema",
+        example / "python/main.py",
     )
 
 

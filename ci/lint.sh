@@ -73,6 +73,7 @@ examples() {
   scope=(^examples/)
   sources
   for example in examples/*; do
+    [[ -d $example ]] || continue
     if [[ -f $example/Config.toml && ! -d $example/.orchestrator ]]; then
       echo "Types not checked: $example has not been run."
       continue

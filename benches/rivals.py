@@ -71,7 +71,6 @@ def json_schema(folder: Path, count: int) -> None:
     os.environ["CORPUS"] = str(folder)
     groups = (json.loads(file.read_text()) for file in suite.iterdir())
     tests = sum(len(group["tests"]) for file in groups for group in file)
-    filters = [word for file in suite.iterdir() for word in ("--filter", file.stem)]
     bowtie = TOOLS / "bowtie/bin/bowtie"
     theirs = [str(bowtie), "suite", "-i", "direct:python-jsonschema", str(suite)]
     corpus = (example / "Config.toml").read_text().split("[[implementation]]")[0]
@@ -83,7 +82,7 @@ def json_schema(folder: Path, count: int) -> None:
         (folder / "Config.toml").write_text(config)
         measured = pairs(
             count,
-            lambda: orchestrator(folder, f"{tests} passed", *filters),
+            lambda: orchestrator(folder, f"{tests} passed"),
             lambda: run(theirs, folder, folder / "theirs.out"),
         )
         beside = "Bowtie, connected directly"

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::config::Config;
-use crate::corpus::Request;
+use crate::corpus::Query;
 use crate::model::{CaseResult, CaseStatus, Event, Evidence, Problems, Selection, Status, Summary};
 use crate::report::failure::failure;
 use crate::report::text::Paint;
@@ -88,7 +88,7 @@ impl Runner {
     pub fn run(self) -> Result<Results, Error> {
         let config = Config::load(&self.config).map_err(Error)?;
         let suite = config.suite(self.suite.as_deref()).map_err(|problem| Error(problem.into()))?;
-        let request = Request { suite, selection: self.selection, ..Request::default() };
+        let request = Query { suite, selection: self.selection, ..Query::default() };
         let (mut plan, mut cases, mut failures) = (None, Vec::new(), String::new());
         let mut listen = |event: Event<'_>| match event {
             Event::Began(began) => plan = Some(began.clone()),

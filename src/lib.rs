@@ -42,6 +42,7 @@ mod config;
 mod corpus;
 mod explore;
 mod files;
+mod formats;
 mod host;
 mod json;
 mod judge;

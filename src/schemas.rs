@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-use crate::corpus::{FILE_KEYS, STEP_KEYS, VECTOR_KEYS};
+use crate::formats::vectors::{FILE_KEYS, STEP_KEYS, VECTOR_KEYS};
 
 fn path(name: &str) -> PathBuf {
     format!("{}/protocol/{name}.schema.json", env!("CARGO_MANIFEST_DIR")).into()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::reach::{Reach, Suites, compares};
 use crate::config::{Config, Corpus, Suite};
-use crate::corpus::{self, Loaded, Request};
+use crate::corpus::{self, Loaded, Query};
 use crate::host::Stop;
 use crate::json::{Json, Value};
 use crate::model::{
@@ -147,7 +147,7 @@ impl Inventory {
         stop: &Stop,
     ) -> Result<Self, Problems> {
         let (mut inventory, mut suites) = (Self::default(), Suites::new(config, known));
-        let request = Request { suite: Suite::everything(), ..Request::default() };
+        let request = Query { suite: Suite::everything(), ..Query::default() };
         let mut problems = Vec::new();
         for corpus in &config.corpora {
             let (mut alone, versioned) = (config.clone(), versioned(corpus));

@@ -4,7 +4,7 @@ use super::args::RunArgs;
 use super::dispatch::App;
 use super::exit::Ending;
 use super::single::Single;
-use crate::corpus::ethereum::oneliner;
+use crate::formats::ethereum::oneliner;
 use crate::model::{Case, CaseResult, CaseStatus, Diagnostic, Outcome};
 use crate::report::failure::findings;
 use crate::report::text::{self, Paint, clipped, columns};

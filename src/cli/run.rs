@@ -8,7 +8,7 @@ use super::dispatch::App;
 use super::exit::{Ending, Exit};
 use super::{accept, cache};
 use crate::config::{Config, Suite};
-use crate::corpus::Request;
+use crate::corpus::Query;
 use crate::model::{Diagnostic, Problems, Selection, Summary};
 use crate::report::text::count;
 use crate::report::{Destinations, Job, Reports, Terminal};
@@ -16,11 +16,11 @@ use crate::run::{Options, Recorder, Sink, Source, run_suite};
 use crate::store::Known;
 
 impl RunArgs {
-    pub fn request(&self, app: &App, suite: Suite) -> Request {
+    pub fn request(&self, app: &App, suite: Suite) -> Query {
         let implementations = app.global.implementations.clone();
         let selection =
             Selection { filter: self.filter.clone(), tags: self.tag.clone(), implementations };
-        Request { suite, selection, shard: self.shard, strict: self.strict, digest: false }
+        Query { suite, selection, shard: self.shard, strict: self.strict, digest: false }
     }
 }
 

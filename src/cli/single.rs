@@ -7,7 +7,7 @@ use super::dispatch::App;
 use super::exit::{Ending, Exit};
 use super::run::announce;
 use crate::config::{Config, Suite};
-use crate::corpus::Request;
+use crate::corpus::Query;
 use crate::model::{CaseResult, Event, Plan, Problems, Summary};
 use crate::report::Reports;
 use crate::run::{Pool, plan};
@@ -27,7 +27,7 @@ impl Single {
         ask: impl FnOnce(&mut Pool) -> Option<CaseResult>,
     ) -> Result<Self, Problems> {
         let mut pool = app.pool(config, &suite)?;
-        let mut plan = plan(config, &Request { suite, digest: true, ..Request::default() }, &pool);
+        let mut plan = plan(config, &Query { suite, digest: true, ..Query::default() }, &pool);
         let result = ask(&mut pool);
         pool.shut_down(&mut |event| app.aside(event));
         let errors = mem::take(&mut pool.errors);

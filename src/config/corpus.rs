@@ -46,7 +46,7 @@ pub struct Corpus {
     pub command: Option<Argv>,
     /// The fork whose cases are read.
     pub fork: Option<String>,
-    /// The folder of the fillers' filled twins.
+    /// The folder of the tests that were filled from the fillers.
     pub filled: Option<PathBuf>,
     /// Commands that compile source code in fillers, by language.
     pub compilers: BTreeMap<String, Argv>,

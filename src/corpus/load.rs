@@ -3,11 +3,10 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
-use super::loader::{Ids, Loader};
-use super::{
-    bsv, cellscript, command, ethereum, golden, json, plutus, regressions, runar, vectors,
-};
+use super::regressions;
 use crate::config::{Config, Format, PathRules, Selector, Suite};
+use crate::formats::loader::{Ids, Loader};
+use crate::formats::{bsv, cellscript, command, ethereum, golden, json, plutus, runar, vectors};
 use crate::model::{Case, Diagnostic, Digest, Problems, Selection, Severity, Shard, nearest};
 
 /// Reading keeps this far ahead of selecting. So a corpus within it is checked whole before its
@@ -17,7 +16,7 @@ const AHEAD_BYTES: usize = 64 << 20;
 
 /// Which cases are wanted.
 #[derive(Debug, Clone, Default)]
-pub struct Request {
+pub struct Query {
     pub suite: Suite,
     pub selection: Selection,
     pub shard: Option<Shard>,
@@ -67,7 +66,7 @@ impl Loaded {
 
 /// Gives each selected case to `sink`, in corpus order, for as long as it returns true. After an
 /// error it gets no more, and the rest is only checked.
-pub fn load(config: &Config, request: &Request, sink: impl FnMut(Case) -> bool) -> Loaded {
+pub fn load(config: &Config, request: &Query, sink: impl FnMut(Case) -> bool) -> Loaded {
     let mut picker = Picker {
         selector: Selector::new(config, &request.suite, &request.selection, request.shard),
         waiting: VecDeque::new(),
@@ -143,12 +142,12 @@ pub fn would_open(config: &Config, suite: &Suite, file: &str) -> bool {
 /// Whether the pattern matches a case that the suite leaves out.
 fn lies_outside(config: &Config, suite: &Suite, pattern: &str) -> bool {
     let selection = Selection { filter: vec![pattern.to_owned()], ..Selection::default() };
-    let request = Request { suite: Suite::everything(), selection, ..Request::default() };
+    let request = Query { suite: Suite::everything(), selection, ..Query::default() };
     (suite.paths.is_some() || suite.allow_tests.is_some())
         && load(config, &request, |_| false).selected > 0
 }
 
-fn unmatched_filter(config: &Config, request: &Request, pattern: &str) -> Diagnostic {
+fn unmatched_filter(config: &Config, request: &Query, pattern: &str) -> Diagnostic {
     let warning = Diagnostic::warning(format!("--filter `{pattern}` matches no case"));
     if lies_outside(config, &request.suite, pattern) {
         return warning.hint(format!("what it matches is outside suite `{}`", request.suite.id));
@@ -162,7 +161,7 @@ fn unmatched_filter(config: &Config, request: &Request, pattern: &str) -> Diagno
 /// The ids and groups of a suite that `typed` could be a slip for.
 pub fn nearest_names(config: &Config, suite: &Suite, typed: &str) -> Vec<String> {
     let (mut names, mut group) = (Vec::new(), String::new());
-    load(config, &Request { suite: suite.clone(), ..Request::default() }, |case| {
+    load(config, &Query { suite: suite.clone(), ..Query::default() }, |case| {
         if group != case.group() && !typed.contains('/') {
             group = case.group().to_owned();
             names.push(group.clone());
@@ -183,7 +182,7 @@ pub fn find(config: &Config, suite: &Suite, id: &str) -> Result<Case, Problems> 
         case.id.strip_suffix(id).is_some_and(|start| start.is_empty() || start.ends_with('/'))
     };
     let mut found =
-        collect(config, &Request { suite: suite.clone(), ..Request::default() }, ends_in_it)?;
+        collect(config, &Query { suite: suite.clone(), ..Query::default() }, ends_in_it)?;
     let problem = match found.iter().position(|case| case.id == id || found.len() == 1) {
         Some(index) => return Ok(found.swap_remove(index)),
         None if found.is_empty() && suite.paths.is_some() => {
@@ -211,7 +210,7 @@ pub fn find(config: &Config, suite: &Suite, id: &str) -> Result<Case, Problems> 
 /// The selected cases that `wanted` picks, or all that is wrong with the files.
 pub fn collect(
     config: &Config,
-    request: &Request,
+    request: &Query,
     mut wanted: impl FnMut(&Case) -> bool,
 ) -> Result<Vec<Case>, Problems> {
     let mut cases = Vec::new();

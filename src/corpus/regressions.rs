@@ -6,9 +6,10 @@ use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::loader::Loader;
-use super::{load, normalise, vectors};
+use super::load;
 use crate::config::{Config, Corpus, Format, PathRules, Suite};
+use crate::formats::loader::Loader;
+use crate::formats::{normalise, vectors};
 use crate::model::{Case, Name, Rules};
 
 pub(super) const FOLDER: &str = "vectors/regressions";
@@ -57,7 +58,7 @@ impl Methods {
         loader.methods
     }
 
-    pub(super) fn note(&mut self, case: &Case) {
+    pub fn note(&mut self, case: &Case) {
         for step in &case.steps {
             let terms = self.0.entry(step.method.clone()).or_insert_with(|| Terms {
                 rules: case.rules.clone(),

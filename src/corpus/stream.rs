@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::{Scope, ScopedJoinHandle};
 use std::{mem, panic, vec};
 
-use super::{Loaded, Request, load};
+use super::{Loaded, Query, load};
 use crate::config::Config;
 use crate::model::Case;
 
@@ -22,7 +22,7 @@ impl<'scope> Stream<'scope> {
     pub fn start(
         scope: &'scope Scope<'scope, '_>,
         config: &'scope Config,
-        request: &'scope Request,
+        request: &'scope Query,
     ) -> Self {
         let (sender, batches) = sync_channel(4);
         let thread = scope.spawn(move || {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::config::fuzz::Fuzz;
 use crate::config::{Config, Corpus, Suite};
 use crate::corpus::regressions::{self, Methods, Terms};
-use crate::corpus::{self, Request};
+use crate::corpus::{self, Query};
 use crate::json::Value;
 use crate::model::{Case, Diagnostic, Problems, suggestion};
 use crate::store::Known;
@@ -71,7 +71,7 @@ fn prefer(cases: &mut Vec<&Case>, wanted: impl Fn(&&Case) -> bool) {
 }
 
 fn single_steps(config: &Config, suite: &Suite) -> Result<Vec<Case>, Problems> {
-    let request = Request { suite: suite.clone(), ..Request::default() };
+    let request = Query { suite: suite.clone(), ..Query::default() };
     corpus::collect(config, &request, |case| case.steps.len() == 1)
 }
 

@@ -9,14 +9,14 @@ use std::time::{Instant, SystemTime};
 use super::tracker::{Ending, Tracker};
 use super::{Engine, Memory, Policy, Pool, Sink};
 use crate::config::{Config, Suite};
-use crate::corpus::{Request, Stream};
+use crate::corpus::{Query, Stream};
 use crate::host::Stop;
 use crate::model::{Case, Divergence, Event, Fault, Identity, Plan, Problems, Summary, shell_word};
 use crate::store::{Known, Timings};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    pub request: Request,
+    pub request: Query,
     pub jobs: Option<NonZeroUsize>,
     pub fail_fast: bool,
     /// The seed of another order to run the cases in. They are all held in memory then.
@@ -151,7 +151,7 @@ pub fn shuffle(cases: &mut [Case], seed: u64) {
 }
 
 /// What is about to run, starting now.
-pub fn plan(config: &Config, request: &Request, pool: &Pool) -> Plan {
+pub fn plan(config: &Config, request: &Query, pool: &Pool) -> Plan {
     let mut command = "orchestrator".to_owned();
     if config.file.as_os_str() != "Config.toml" {
         command += &format!(" --config {}", shell_word(&config.file.to_string_lossy()));

@@ -10,7 +10,7 @@ use super::sandbox::{Original, Sandbox};
 use crate::audit::gates;
 use crate::audit::git::{Repo, Revision};
 use crate::config::{Config, Suite};
-use crate::corpus::Request;
+use crate::corpus::Query;
 use crate::model::{CaseStatus, Diagnostic, Event, Problems};
 use crate::run::{Options, Pool, Source, run_suite};
 
@@ -161,7 +161,7 @@ impl<'a> Lab<'a> {
     }
 
     fn run(&self, config: &Config, suite: Suite) -> Result<Vec<String>, Problems> {
-        let request = Request { suite: suite.clone(), ..self.options.request.clone() };
+        let request = Query { suite: suite.clone(), ..self.options.request.clone() };
         let (options, mut failures) = (Options { request, ..self.options.clone() }, Vec::new());
         let summary = run_suite(config, &options, Source::Live(None), &mut |event| {
             if let Event::Judged(result) = event

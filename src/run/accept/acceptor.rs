@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::goldens::{Poll, file_of, goldens_of};
 use super::proposal::{Change, Refusal, propose};
 use crate::config::{Config, Suite};
-use crate::corpus::{self, Edit, Request};
+use crate::corpus::{self, Query};
 use crate::files;
+use crate::formats::vectors::{self, Edit};
 use crate::model::{Case, CaseResult, Diagnostic, Fault, MatchMode, Problems, Slot};
 
 /// A case that is changed, or left alone although it does not pass.
@@ -58,10 +59,9 @@ impl Acceptor {
             return Ok(Vec::new());
         }
         let suite = Suite { paths: None, allow_tests: None, ignore_tests: None, ..suite.clone() };
-        let mut cases =
-            corpus::collect(config, &Request { suite, ..Request::default() }, |case| {
-                goldens_of(case).any(|golden| paths.contains(&file_of(golden)))
-            })?;
+        let mut cases = corpus::collect(config, &Query { suite, ..Query::default() }, |case| {
+            goldens_of(case).any(|golden| paths.contains(&file_of(golden)))
+        })?;
         let seen = |case: &Case| self.poll.seen.get(&case.id);
         if let Some(case) =
             cases.iter().find(|case| seen(case).is_some_and(|old| *old != case.digest()))
@@ -128,7 +128,7 @@ impl Acceptor {
         let failures = by_file.into_iter().filter_map(|(path, (case, edits))| {
             // A vector's input is a part of its file's text, as that was read.
             let text = case.steps[0].input.source();
-            Some((path.to_owned(), corpus::rewrite(&case.origin.file, text, edits).err()?))
+            Some((path.to_owned(), vectors::rewrite(&case.origin.file, text, edits).err()?))
         });
         failures.collect()
     }

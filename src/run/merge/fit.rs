@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::config::{Config, Implementation, Suite};
-use crate::corpus::{self, Request};
+use crate::corpus::{self, Query};
 use crate::json::Json;
 use crate::model::{Diagnostic, Fault, Identity, Problems, Selection, Shard};
 use crate::store::{Header, Report, StoredIdentity};
 
 /// The run that some reports make together.
 pub struct Merge {
-    pub request: Request,
+    pub request: Query,
     /// In the config's order.
     pub identities: Vec<Identity>,
     pub faults: Vec<Fault>,
@@ -41,7 +41,7 @@ impl Merge {
         warnings.extend(chosen.iter().filter_map(|entry| differing_versions(reports, &entry.id)));
 
         let selection = Selection { implementations: named, ..first.header.selection.clone() };
-        let request = Request { suite, selection, digest: true, ..Request::default() };
+        let request = Query { suite, selection, digest: true, ..Query::default() };
         check_corpus(config, &request, first)?;
         let identities = chosen.iter().filter_map(|entry| identity(reports, entry)).collect();
         let faults = reports.iter().flat_map(|report| &report.header.faults);
@@ -167,7 +167,7 @@ fn gap(mut reports: Vec<&Report>) -> Option<String> {
 }
 
 /// The answers are judged against the files here, so those must be what the reports' runs read.
-fn check_corpus(config: &Config, request: &Request, report: &Report) -> Result<(), Problems> {
+fn check_corpus(config: &Config, request: &Query, report: &Report) -> Result<(), Problems> {
     let loaded = corpus::load(config, request, |_| true);
     refuse(loaded.problems().into_iter().filter(Diagnostic::is_error))?;
     refuse((loaded.digest != report.header.corpus_digest).then(|| {

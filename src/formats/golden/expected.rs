@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::codec::Codec;
 use super::layout::{File, Input, Layout, golden_path, split};
 use crate::config::golden::GoldenFile;
-use crate::corpus::loader::Loader;
+use crate::formats::loader::Loader;
 use crate::json::{Json, Pointer};
 use crate::model::{Diagnostic, Expectation, Golden, Rules, Slot};
 

@@ -38,7 +38,7 @@ struct Manifest {
     compilers_justification: Option<String>,
 }
 
-pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+pub fn read(corpus: &Corpus, loader: &mut Loader) {
     let settings = toml::from_str(SETTINGS).expect("the preset is valid");
     let pattern = |text: &str| text.parse().expect("a pattern");
     let rules = Rules {

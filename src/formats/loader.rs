@@ -9,8 +9,8 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use walkdir::WalkDir;
 
-use super::regressions::{self, Methods};
 use crate::config::{Config, Corpus, PathRules};
+use crate::corpus::regressions::{self, Methods};
 use crate::files;
 use crate::json::{Json, Node, SyntaxError};
 use crate::model::{Case, Diagnostic, Origin, SourceFile};
@@ -19,7 +19,7 @@ use crate::model::{Case, Diagnostic, Origin, SourceFile};
 const MAX_ERRORS: usize = 200;
 const MAX_WARNINGS: usize = 10_000;
 
-pub(super) struct Loader<'a> {
+pub struct Loader<'a> {
     pub config: &'a Config,
     pub paths: PathRules,
     pub diagnostics: Vec<Diagnostic>,
@@ -220,7 +220,7 @@ impl<'a> Loader<'a> {
 
 /// Every id that has been read, with its place, in a few bytes each.
 #[derive(Default)]
-pub(super) struct Ids {
+pub struct Ids {
     places: HashMap<[u64; 2], [u32; 2]>,
     files: Vec<Arc<SourceFile>>,
 }
@@ -247,7 +247,7 @@ impl Ids {
 }
 
 /// JSON text that knows where it comes from.
-pub(super) struct JsonFile {
+pub struct JsonFile {
     pub file: Arc<SourceFile>,
     pub text: ArcStr,
     pub json: Json,

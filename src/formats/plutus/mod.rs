@@ -26,7 +26,7 @@ expected = [
 "parse/decode error" = "parse-error"
 "#;
 
-pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+pub fn read(corpus: &Corpus, loader: &mut Loader) {
     let settings = toml::from_str(SETTINGS).expect("the preset is valid");
     let normalise = vec![
         Canonical::at("/result", syntax::canonical_program),

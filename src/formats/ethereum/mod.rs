@@ -6,6 +6,7 @@ mod code;
 mod compiler;
 mod expect;
 mod filled;
+mod filled_files;
 mod filler;
 mod fork;
 mod input;
@@ -14,6 +15,5 @@ mod read;
 mod scalar;
 mod test;
 mod tree;
-mod twin;
 
-pub(super) use read::read;
+pub use read::read;

@@ -9,7 +9,7 @@ use super::input::{Account, Accounts, Env, Input, METHOD, Transaction, to_json};
 use super::scalar::{self, brief, is_hex, prefixed, quantity};
 use super::tree::{Flaw, Parsed};
 use crate::config::{Config, Format};
-use crate::corpus::normalise;
+use crate::formats::normalise;
 use crate::json::{Json, Node};
 use crate::model::{Case, Diagnostic, Origin, Parity, Rules, SourceFile, Step};
 

@@ -25,7 +25,7 @@ const SUFFIX: &str = ".scenario.json";
 const MAX_SCENARIO_BYTES: u64 = 1 << 20;
 const METHOD: &str = "cellscript.run";
 
-pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+pub fn read(corpus: &Corpus, loader: &mut Loader) {
     let Some(registry) = loader.ok(read_registry(corpus, loader)) else { return };
     let sources = loader.walk(corpus, |path| path.ends_with(SUFFIX));
     if sources.is_empty() {

@@ -13,7 +13,7 @@ use crate::model::{Case, Diagnostic, Evidence, Parity, Rules, Slot, SourceFile};
 
 const TIMEOUT: Duration = Duration::from_secs(600);
 
-pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+pub fn read(corpus: &Corpus, loader: &mut Loader) {
     let Some(command) = &corpus.command else { return };
     let stand_in = loader.source(corpus, &loader.config.root.join(&corpus.path));
     if !loader.opens(&stand_in) {

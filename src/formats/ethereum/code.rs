@@ -7,20 +7,20 @@ use super::scalar::{self, brief, prefixed};
 use super::tree::{Parsed, Tree};
 use super::{abi, assembler};
 
-/// Where a filled twin keeps the compiled form of a source.
+/// Where a filled test keeps the compiled form of a source.
 #[derive(Clone, Copy)]
 pub enum Place<'a> {
     Account(&'a str),
     Data(usize),
-    /// A twin keeps no expected code.
+    /// A filled test keeps no expected code.
     Nowhere,
 }
 
 /// Reads the code of one test.
 pub struct Code<'a> {
     compilers: &'a Compilers<'a>,
-    /// Finds the filled twin of the test. It is asked only if some code needs compiling.
-    twin: &'a dyn Fn() -> Option<&'a Tree>,
+    /// Finds the filled test of the test. It is asked only if some code needs compiling.
+    filled_test: &'a dyn Fn() -> Option<&'a Tree>,
     /// The test's `solidity` section, whose contracts `:solidity NAME` refers to.
     contracts: Option<&'a str>,
     compiled: HashMap<String, String>,
@@ -44,10 +44,10 @@ impl<'a> Code<'a> {
     pub fn new(
         test: &'a Tree,
         compilers: &'a Compilers<'a>,
-        twin: &'a dyn Fn() -> Option<&'a Tree>,
+        filled_test: &'a dyn Fn() -> Option<&'a Tree>,
     ) -> Self {
         let contracts = test.get("solidity").and_then(|source| source.text().ok());
-        Self { compilers, twin, contracts, compiled: HashMap::new() }
+        Self { compilers, filled_test, contracts, compiled: HashMap::new() }
     }
 
     /// The bytes of `text`, which is written at `tree`, as hex; or why the case must be skipped.
@@ -102,14 +102,15 @@ impl<'a> Code<'a> {
         source: &Source,
         place: Place,
     ) -> Result<Result<String, String>, String> {
-        let bytes = match self.in_twin(place).or_else(|| self.compiled.get(written).cloned()) {
+        let bytes = match self.in_filled_test(place).or_else(|| self.compiled.get(written).cloned())
+        {
             Some(bytes) => bytes,
             None => match self.compilers.compile(source)? {
                 Some(bytes) => prefixed(&bytes),
                 None => {
                     let language = source.language;
                     return Ok(Err(format!(
-                        "its code needs a compiler: no filled twin has it, and the corpus has no `compilers.{language}`"
+                        "its code needs a compiler: no filled test has it, and the corpus has no `compilers.{language}`"
                     )));
                 }
             },
@@ -118,11 +119,13 @@ impl<'a> Code<'a> {
         Ok(Ok(bytes))
     }
 
-    fn in_twin(&self, place: Place) -> Option<String> {
+    fn in_filled_test(&self, place: Place) -> Option<String> {
         let code = match place {
-            Place::Account(address) => (self.twin)()?.get("pre")?.get(address)?.get("code")?,
+            Place::Account(address) => {
+                (self.filled_test)()?.get("pre")?.get(address)?.get("code")?
+            }
             Place::Data(index) => {
-                (self.twin)()?.get("transaction")?.get("data")?.items().get(index)?
+                (self.filled_test)()?.get("transaction")?.get("data")?.items().get(index)?
             }
             Place::Nowhere => return None,
         };

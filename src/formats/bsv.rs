@@ -9,7 +9,7 @@ use crate::model::{Case, Expectation, MatchMode, Parity, Rules, Slot};
 const PROSE: [&str; 2] = ["note", "schema_note"];
 const REJECTION_FLAGS: [&str; 2] = ["error", "throws"];
 
-pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+pub fn read(corpus: &Corpus, loader: &mut Loader) {
     vectors::read_with(
         corpus,
         loader,

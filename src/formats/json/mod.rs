@@ -1,11 +1,11 @@
 //! `format = "json"`: JSON files of any shape, read through the pointers in the config.
 
-mod trail;
+mod ancestry;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use self::trail::Trail;
+use self::ancestry::Ancestry;
 use super::loader::{JsonFile, Loader};
 use super::normalise;
 use crate::config::Corpus;
@@ -16,7 +16,7 @@ use crate::model::{Case, Diagnostic, Digest, Evidence, Expectation, Name, Origin
 /// How many hex digits of an input's digest go into a name.
 const DIGEST_DIGITS: usize = 16;
 
-pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+pub fn read(corpus: &Corpus, loader: &mut Loader) {
     let Some(layout) = &corpus.json else { return };
     let rules = normalise::rules(corpus, Rules::default());
     let wanted = |path: &str| match &layout.files {
@@ -47,9 +47,9 @@ fn read_file(
         Reader { layout, file, method, evidence: corpus.evidence.unwrap_or(Evidence::Absolute) };
 
     let mut drafts = Vec::new();
-    trail::follow(file, &layout.cases, &mut |found| match found {
-        Ok(trail) if reader.is_comment(trail.end()) => {}
-        Ok(trail) => drafts.extend(loader.ok(reader.draft(trail))),
+    ancestry::follow(file, &layout.cases, &mut |found| match found {
+        Ok(ancestry) if reader.is_comment(ancestry.end()) => {}
+        Ok(ancestry) => drafts.extend(loader.ok(reader.draft(ancestry))),
         Err(dead_end) => loader.report(dead_end),
     });
     if drafts.is_empty() {
@@ -119,22 +119,22 @@ impl Reader<'_> {
         }
     }
 
-    fn draft(&self, trail: &Trail<'_>) -> Result<Draft, Diagnostic> {
+    fn draft(&self, ancestry: &Ancestry<'_>) -> Result<Draft, Diagnostic> {
         let layout = self.layout;
-        let input = self.fill(&layout.input, "input", trail)?;
+        let input = self.fill(&layout.input, "input", ancestry)?;
         let input = input
-            .ok_or_else(|| self.file.error(trail.end(), "the case has no part of its input"))?;
-        let rejection = layout.rejection.as_ref().and_then(|mark| rejection(mark, trail));
+            .ok_or_else(|| self.file.error(ancestry.end(), "the case has no part of its input"))?;
+        let rejection = layout.rejection.as_ref().and_then(|mark| rejection(mark, ancestry));
         let expected = match (rejection, &layout.expected) {
-            (None, Some(shape)) => self.fill(shape, "expected", trail)?.map(Expectation::Output),
+            (None, Some(shape)) => self.fill(shape, "expected", ancestry)?.map(Expectation::Output),
             (rejection, _) => rejection,
         };
         let parts: Vec<String> =
-            layout.name.iter().filter_map(|place| plain(trail.get(place))).collect();
-        let description = layout.description.as_ref().and_then(|place| plain(trail.get(place)));
+            layout.name.iter().filter_map(|place| plain(ancestry.get(place))).collect();
+        let description = layout.description.as_ref().and_then(|place| plain(ancestry.get(place)));
         Ok(Draft {
             name: if parts.is_empty() { digest(&input) } else { parts.join("/") },
-            origin: self.file.origin(trail.end()),
+            origin: self.file.origin(ancestry.end()),
             description: description.as_deref().map(Json::string),
             step: Step {
                 evidence: self.evidence,
@@ -148,12 +148,12 @@ impl Reader<'_> {
         &self,
         shape: &Shape,
         key: &str,
-        trail: &Trail<'_>,
+        ancestry: &Ancestry<'_>,
     ) -> Result<Option<Json>, Diagnostic> {
-        let find = |place: &Place| match trail.get(place) {
+        let find = |place: &Place| match ancestry.get(place) {
             None if !self.layout.optional.contains(place) => {
                 let problem = self.file.error(
-                    trail.end(),
+                    ancestry.end(),
                     format!("the case has nothing at {place}, which `{key}` names"),
                 );
                 Err(problem.hint("correct the pointer, or list it under `optional`"))
@@ -173,14 +173,15 @@ impl Reader<'_> {
     }
 }
 
-fn rejection(mark: &RejectionMark, trail: &Trail<'_>) -> Option<Expectation> {
-    let found = trail.get(&mark.at)?;
+fn rejection(mark: &RejectionMark, ancestry: &Ancestry<'_>) -> Option<Expectation> {
+    let found = ancestry.get(&mark.at)?;
     let marked = match &mark.equals {
         Some(wanted) => found.node().to_value() == wanted.0,
         None => !matches!(found.text(), "false" | "null"),
     };
-    let given =
-        |place: &Option<Place>| trail.get(place.as_ref()?).filter(|value| value.text() != "null");
+    let given = |place: &Option<Place>| {
+        ancestry.get(place.as_ref()?).filter(|value| value.text() != "null")
+    };
     marked
         .then(|| Expectation::Rejection { name: plain(given(&mark.name)), code: given(&mark.code) })
 }

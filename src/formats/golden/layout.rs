@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::config::Corpus;
 use crate::config::golden::{GoldenFile, GoldenTree, Template};
-use crate::corpus::loader::Loader;
+use crate::formats::loader::Loader;
 use crate::json::Json;
 use crate::model::{Diagnostic, Name, SourceFile};
 

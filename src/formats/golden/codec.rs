@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::layout::File;
 use crate::config::golden::Content;
-use crate::corpus::loader::{JsonFile, Loader};
 use crate::files::BYTE_ORDER_MARK;
+use crate::formats::loader::{JsonFile, Loader};
 use crate::json::{Json, Kind, Node, Pattern};
 use crate::model::{Expectation, Golden, GoldenCodec, Outcome, Rejection};
 

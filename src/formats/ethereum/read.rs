@@ -7,14 +7,14 @@ use std::sync::Arc;
 use super::code::Code;
 use super::compiler::{Compilers, LANGUAGES};
 use super::expect::Outcomes;
+use super::filled_files::FilledFiles;
 use super::fork::Fork;
 use super::test::Test;
 use super::tree::{Parsed, Tree};
-use super::twin::Twins;
 use super::{filled, filler, input};
 use crate::config::{Config, Corpus};
-use crate::corpus::loader::Loader;
-use crate::corpus::normalise;
+use crate::formats::loader::Loader;
+use crate::formats::normalise;
 use crate::json::Json;
 use crate::model::{
     Case, Diagnostic, Evidence, Expectation, MatchMode, Origin, Rules, SourceFile, Step, suggestion,
@@ -25,7 +25,7 @@ struct Reader<'a> {
     fork: Fork,
     rules: Arc<Rules>,
     compilers: Compilers<'a>,
-    twins: Twins,
+    filled_files: FilledFiles,
 }
 
 pub fn read(corpus: &Corpus, loader: &mut Loader) {
@@ -88,7 +88,9 @@ impl<'a> Reader<'a> {
             fork: Fork::of(Some(corpus)).map_err(in_config)?,
             rules: normalise::rules(corpus, Rules { mode: MatchMode::Subset, ..Rules::default() }),
             compilers: Compilers { config, commands: &corpus.compilers },
-            twins: Twins::new(config.root.join(corpus.filled.as_ref().unwrap_or(&corpus.path))),
+            filled_files: FilledFiles::new(
+                config.root.join(corpus.filled.as_ref().unwrap_or(&corpus.path)),
+            ),
         })
     }
 
@@ -114,8 +116,9 @@ impl<'a> Reader<'a> {
 
     fn test(&self, file: &SourceFile, name: &str, body: &Tree) -> Parsed<(Test, Outcomes)> {
         let found = OnceCell::new();
-        let twin = || found.get_or_init(|| self.twins.find(&file.path, name)).as_ref();
-        let mut code = Code::new(body, &self.compilers, &twin);
+        let filled_test =
+            || found.get_or_init(|| self.filled_files.find(&file.path, name)).as_ref();
+        let mut code = Code::new(body, &self.compilers, &filled_test);
         let test = Test::read(body, &mut code)?;
         let outcomes = match is_filler(&file.relative) || body.get("expect").is_some() {
             true => filler::outcomes(body, &test, self.fork, &mut code)?,

@@ -1,12 +1,18 @@
 //! `format = "vectors"`: JSON files of vectors.
 
+mod rewrite;
+mod steps;
+
 use std::sync::Arc;
 
-use super::loader::{JsonFile, Loader};
-use super::normalise;
-use super::object::Object;
-use super::steps::{self, Defaults};
+pub use self::rewrite::{Edit, rewrite};
+use self::steps::Defaults;
+#[cfg(test)]
+pub use self::steps::STEP_KEYS;
 use crate::config::Corpus;
+use crate::formats::loader::{JsonFile, Loader};
+use crate::formats::normalise;
+use crate::formats::object::Object;
 use crate::json::{Kind, Node};
 use crate::model::{Case, Evidence, Name, Parity, Rules, suggestion};
 
@@ -33,12 +39,12 @@ pub(super) struct Header {
     pub rules: Arc<Rules>,
 }
 
-pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+pub fn read(corpus: &Corpus, loader: &mut Loader) {
     read_with(corpus, loader, Rules::default(), |_, _| {});
 }
 
 /// Reads the files under a preset's `rules`, and lets it `adjust` each case by its vector.
-pub(super) fn read_with(
+pub fn read_with(
     corpus: &Corpus,
     loader: &mut Loader,
     rules: Rules,

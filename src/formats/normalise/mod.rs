@@ -18,7 +18,7 @@ use crate::model::{Normalise, Normaliser, Rules};
 pub(super) use self::hex::Hex;
 
 /// A format's own rules, with what the corpus's entry in the config adds to them.
-pub(super) fn rules(corpus: &Corpus, mut rules: Rules) -> Arc<Rules> {
+pub fn rules(corpus: &Corpus, mut rules: Rules) -> Arc<Rules> {
     rules.mode = corpus.mode.unwrap_or(rules.mode);
     rules.ignore.extend(corpus.ignore.iter().cloned());
     rules.fields.extend(corpus.fields.iter().cloned());

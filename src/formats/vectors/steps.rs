@@ -1,7 +1,7 @@
 //! A vector's steps: its own `input`, or its list of `steps`.
 
-use super::loader::Loader;
-use super::object::Object;
+use crate::formats::loader::Loader;
+use crate::formats::object::Object;
 use crate::json::{Kind, Node, Value};
 use crate::model::{Evidence, Expectation, Name, Slot, Step, suggestion};
 

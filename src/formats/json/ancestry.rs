@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 
 use crate::config::json_cases::Place;
-use crate::corpus::loader::JsonFile;
+use crate::formats::loader::JsonFile;
 use crate::json::{Json, Kind, Node, Pointer};
 use crate::model::Diagnostic;
 
-pub struct Trail<'a> {
+pub struct Ancestry<'a> {
     file: &'a JsonFile,
     /// From the whole file to the case; never empty.
     levels: Vec<Level<'a>>,
@@ -21,14 +21,14 @@ struct Level<'a> {
     found: RefCell<Vec<(Pointer, Option<Node<'a>>)>>,
 }
 
-type Visit<'v, 'a> = &'v mut dyn FnMut(Result<&Trail<'a>, Diagnostic>);
+type Visit<'v, 'a> = &'v mut dyn FnMut(Result<&Ancestry<'a>, Diagnostic>);
 
 /// Visits each value that `path` leads to, and warns of each place where it leads nowhere.
 pub fn follow<'a>(file: &'a JsonFile, path: &Pointer, visit: Visit<'_, 'a>) {
-    Trail { file, levels: Vec::new() }.enter(None, file.json.node(), path.segments(), visit);
+    Ancestry { file, levels: Vec::new() }.enter(None, file.json.node(), path.segments(), visit);
 }
 
-impl<'a> Trail<'a> {
+impl<'a> Ancestry<'a> {
     pub fn end(&self) -> Node<'a> {
         self.levels[self.levels.len() - 1].node
     }

@@ -17,7 +17,7 @@ use crate::model::{Diagnostic, Evidence, Rules};
 pub(super) use layout::{File, Input, is_skipped, split};
 pub(super) use tree::Tree;
 
-pub(super) fn read(corpus: &Corpus, loader: &mut Loader) {
+pub fn read(corpus: &Corpus, loader: &mut Loader) {
     let (Some(settings), Some(method)) = (&corpus.golden, &corpus.method) else {
         return;
     };

@@ -10,13 +10,13 @@ use walkdir::WalkDir;
 use super::tree::Tree;
 use crate::files::{MAX_FILE_BYTES, read_text};
 
-pub struct Twins {
+pub struct FilledFiles {
     folder: PathBuf,
-    /// The files below `folder` by name, listed when a twin is first not in its usual place.
+    /// The files below `folder` by name, listed when a filled test is first not in its usual place.
     by_name: OnceCell<HashMap<OsString, Vec<PathBuf>>>,
 }
 
-impl Twins {
+impl FilledFiles {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder, by_name: OnceCell::new() }
     }
@@ -26,11 +26,11 @@ impl Twins {
         let name = format!("{}.json", filler.file_stem()?.to_str()?.strip_suffix("Filler")?);
         let read = |path: &PathBuf| {
             let file = Tree::from_json(&read_text(path, "", MAX_FILE_BYTES).ok()?).ok()?;
-            let twin = file.get(test)?;
-            let source = Path::new(twin.get("_info")?.get("source")?.text().ok()?);
+            let filled_test = file.get(test)?;
+            let source = Path::new(filled_test.get("_info")?.get("source")?.text().ok()?);
             let shared =
                 source.iter().rev().zip(filler.iter().rev()).take_while(|(a, b)| a == b).count();
-            (shared > 0).then(|| (shared, twin.clone()))
+            (shared > 0).then(|| (shared, filled_test.clone()))
         };
         let usual = usual_folder(filler).and_then(|folder| read(&folder.join(&name)));
         // Tests in different folders may share a name, so the longest match of paths wins.
@@ -41,7 +41,7 @@ impl Twins {
                 .filter_map(read)
                 .max_by_key(|(n, _)| *n)
         };
-        usual.or_else(elsewhere).map(|(_, twin)| twin)
+        usual.or_else(elsewhere).map(|(_, filled_test)| filled_test)
     }
 
     fn listing(&self) -> &HashMap<OsString, Vec<PathBuf>> {

@@ -7,8 +7,8 @@ use super::expected::Goldens;
 use super::layout::{Input, Layout, split};
 use crate::config::golden::GoldenTree;
 use crate::config::{Corpus, Encoding};
-use crate::corpus::loader::Loader;
-use crate::corpus::normalise;
+use crate::formats::loader::Loader;
+use crate::formats::normalise;
 use crate::json::{Json, Pointer};
 use crate::model::{Case, Evidence, Name, Origin, Rules, Step};
 

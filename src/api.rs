@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use crate::config::Config;
 use crate::corpus::Query;
-use crate::model::{CaseResult, CaseStatus, Event, Evidence, Problems, Selection, Status, Summary};
+use crate::model::{
+    CaseResult, CaseStatus, Conclusion, Event, Evidence, Problems, Selection, Status, Summary,
+};
 use crate::report::failure::failure;
 use crate::report::text::Paint;
 use crate::run::{Options, Source, run_suite};
@@ -105,10 +107,8 @@ impl Runner {
             Source::Live(None),
             &mut listen,
         )
+        .and_then(Summary::trusted)
         .map_err(Error)?;
-        if !summary.errors.is_empty() {
-            return Err(Error(Problems(summary.errors)));
-        }
         Ok(Results { cases, failures, summary })
     }
 }
@@ -130,7 +130,7 @@ impl Results {
     /// Whether the command would exit with 0: no case failed, no known divergence is stale, and no
     /// process had a fault.
     pub fn is_success(&self) -> bool {
-        !self.summary.failed()
+        self.summary.conclusion() == Conclusion::Passed
     }
 
     /// Every selected case, in corpus order.

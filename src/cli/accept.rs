@@ -2,30 +2,28 @@
 
 use std::fmt::Write;
 
-use super::args::RunArgs;
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
-use super::run::announce;
+use super::app::App;
+use super::exit::{Exit, ExitResult};
+use super::flags::RunArgs;
+use super::reporting::announce;
 use crate::config::Config;
 use crate::model::{Case, Diagnostic, Event, Fault, Problems, Summary};
 use crate::report::Reports;
 use crate::report::failure::findings;
 use crate::report::text::{count, expectation, safe};
-use crate::run::{Acceptance, Acceptor, Change, Engine, Options, Policy, Source, run_suite};
+use crate::run::{Acceptance, Acceptor, Change, Options, Policy, Source, run_suite};
 use crate::store::Known;
 
 const VALUE_BYTES: usize = 160;
 
-pub fn run(app: &App, args: &RunArgs, config: &Config, options: &Options) -> Ending {
+pub fn run(app: &App, args: &RunArgs, config: &Config, options: &Options) -> ExitResult {
     if let Some(suite) = options.request.suite.variant() {
         let cause = format!("suite `{suite}` changes its cases, so it has nothing to accept");
         return Err(Diagnostic::error(cause).hint("use a suite that runs them as written").into());
     }
     let mut acceptor = Acceptor::new(args.force);
     let mut details = Details::new();
-    let Summary { errors, complete, mut faults, .. } =
-        gather(app, args, config, options, &mut acceptor, &mut details)?;
-    trust(errors, complete)?;
+    let mut faults = trust(gather(app, args, config, options, &mut acceptor, &mut details)?)?;
     faults.extend(judge_sharers(app, config, options, &mut acceptor)?);
 
     let unchanged = acceptor.unchanged;
@@ -81,13 +79,12 @@ fn gather(
     Ok(summary)
 }
 
-/// Nothing is written unless every implementation had its say on every case.
-fn trust(mut errors: Vec<Diagnostic>, complete: bool) -> Result<(), Problems> {
-    if errors.is_empty() && complete {
-        return Ok(());
-    }
-    errors.push(Diagnostic::error("nothing was accepted, since the run is incomplete"));
-    Err(Problems(errors))
+/// Nothing is written unless every implementation had its say on every case. Gives the faults.
+fn trust(summary: Summary) -> Result<Vec<Fault>, Problems> {
+    summary.trusted().map(|summary| summary.faults).map_err(|mut problems| {
+        problems.0.push(Diagnostic::error("nothing was accepted, since the run is incomplete"));
+        problems
+    })
 }
 
 fn judge_sharers(
@@ -105,12 +102,8 @@ fn judge_sharers(
     app.console.print(&format!("running {sharing} of the same goldens\n"));
     let policy = Policy { known: Known::load(&config.file)?.by_case(None), ..Policy::default() };
     let mut pool = app.pool(config, suite)?;
-    let complete = Engine::new(&mut pool, &policy).run(cases, &mut |_| {}, |result, _| {
-        acceptor.note(&result, true);
-    });
-    pool.shut_down(&mut |event| app.aside(event));
-    trust(std::mem::take(&mut pool.errors), complete)?;
-    Ok(std::mem::take(&mut pool.faults))
+    pool.ask_each(&policy, cases, |result| _ = acceptor.note(&result, true));
+    trust(pool.finish(&mut |event| app.aside(event)))
 }
 
 fn describe(app: &App, config: &Config, acceptance: &Acceptance) -> String {

@@ -1,7 +1,7 @@
 //! `audit`.
 
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
 use crate::audit::{audit, describe};
 use crate::config::Config;
 use crate::model::Diagnostic;
@@ -14,7 +14,7 @@ pub struct AuditArgs {
     base: Option<String>,
 }
 
-pub fn run(app: &App, args: &AuditArgs) -> Ending {
+pub fn run(app: &App, args: &AuditArgs) -> ExitResult {
     let config = Config::load(&app.global.config)?;
     let outcome = audit(&config, args.base.as_deref(), &app.stop)?;
     for warning in &outcome.warnings {

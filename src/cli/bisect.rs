@@ -3,9 +3,9 @@
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::args::RunArgs;
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
+use super::flags::RunArgs;
 use crate::corpus;
 use crate::explore::bisect::{Bisection, Cause};
 use crate::model::{Case, Diagnostic, Shard};
@@ -32,14 +32,14 @@ pub struct BisectArgs {
     shard: Option<Shard>,
 }
 
-pub fn run(app: &App, args: &BisectArgs) -> Ending {
+pub fn run(app: &App, args: &BisectArgs) -> ExitResult {
     let (config, suite) = app.load()?;
     let mut case = corpus::find(&config, &suite, &args.id)?;
     case.skip = None;
     let implementations = config.choose(&suite, &app.global.implementations)?;
     let (filter, tag) = (args.filter.clone(), args.tag.clone());
     let request =
-        RunArgs { filter, tag, shard: args.shard, ..RunArgs::default() }.request(app, suite);
+        app.request(&RunArgs { filter, tag, shard: args.shard, ..RunArgs::default() }, suite);
     let mut earlier = corpus::collect(&config, &request, |_| true)?;
     args.shuffle.iter().for_each(|seed| shuffle(&mut earlier, *seed));
     earlier.truncate(earlier.iter().position(|other| other.id == case.id).unwrap_or(usize::MAX));

@@ -1,40 +1,11 @@
 //! `--cache`, `--levels` and `--changed`.
 
-use std::path::PathBuf;
-
-use clap::ValueEnum;
-use clap::builder::PossibleValue;
-
-use super::args::RunArgs;
-use super::dispatch::App;
-use super::run::reported;
+use super::app::App;
+use super::flags::{CacheArgs, RunArgs};
+use super::reporting::reported;
 use crate::config::Config;
 use crate::model::{Diagnostic, Problems, Summary};
-use crate::run::{Cached, Level, Options, Rerun, Sink, Source};
-
-#[derive(Debug, Default, PartialEq, clap::Args)]
-pub struct CacheArgs {
-    /// Keep the answers in this CSV file, and reuse those whose case is unchanged
-    #[arg(long, value_name = "FILE", help_heading = "Iterate")]
-    cache: Option<PathBuf>,
-    /// Ask again for the cached answers at these levels
-    #[arg(long, value_name = "L,..", value_delimiter = ',', ignore_case = true)]
-    #[arg(requires = "cache", help_heading = "Iterate")]
-    levels: Vec<Level>,
-    /// Ask again for the cached answers of an implementation that has changed since
-    #[arg(long, requires = "cache", help_heading = "Iterate")]
-    changed: bool,
-}
-
-impl ValueEnum for Level {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Success, Self::Fail, Self::Panic, Self::Ignored]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
-    }
-}
+use crate::run::{Cached, Options, Rerun, Sink, Source};
 
 /// Runs a suite with its reports, on the cache if one is named.
 pub fn run(

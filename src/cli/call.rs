@@ -1,20 +1,19 @@
 //! `call`: one question to every implementation.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::args::ReportArgs;
-use super::dispatch::App;
-use super::exit::Ending;
-use super::single::Single;
+use super::app::App;
+use super::exit::ExitResult;
+use super::flags::ReportArgs;
+use super::single;
 use crate::files;
 use crate::json::Json;
 use crate::model::{
-    Answer, Case, CaseResult, CaseStatus, Diagnostic, Origin, Outcome, Parity, Step, suggestion,
+    Answer, Case, CaseResult, CaseStatus, Diagnostic, Origin, Outcome, Parity, Step,
 };
 use crate::report::failure::findings;
 use crate::report::text::{self, columns};
-use crate::run::{Engine, Policy};
+use crate::run::{Need, Policy};
 
 const ANSWER_BYTES: usize = 400;
 
@@ -27,7 +26,7 @@ pub struct CallArgs {
     input: String,
 }
 
-pub fn run(app: &App, args: &CallArgs) -> Ending {
+pub fn run(app: &App, args: &CallArgs) -> ExitResult {
     let (config, suite) = app.load()?;
     let step = Step::new(args.method.as_str().into(), input(&args.input)?, None);
     let mut case =
@@ -35,27 +34,10 @@ pub fn run(app: &App, args: &CallArgs) -> Ending {
     // Nothing says that everyone must have this method.
     (case.parity, case.limits) = (Parity::Intended, suite.limits());
     let policy = Policy { inspect: true, ..Policy::default() };
-    let mut single =
-        Single::ask(app, &config, suite, |pool| Engine::new(pool, &policy).collect([case]).pop())?;
+    let single =
+        single::ask(app, &config, suite, Need::Answer, |pool| pool.ask(&policy, [case]).pop())?;
     app.console.print(&side_by_side(app, &single.result));
-    if single.result.verdict.status != CaseStatus::Failed
-        && single.summary.errors.is_empty()
-        && !single.result.answers.iter().any(|answer| answer.outcome.is_opinion())
-    {
-        let methods = single
-            .plan
-            .implementations
-            .iter()
-            .flat_map(|identity| identity.methods.iter().flatten());
-        let hint = match methods.collect::<BTreeSet<_>>() {
-            methods if methods.is_empty() => "check its spelling".to_owned(),
-            methods => suggestion(&args.method, methods),
-        };
-        single.summary.errors.push(
-            Diagnostic::error(format!("no implementation answers `{}`", args.method)).hint(hint),
-        );
-    }
-    single.finish(app, &config, &ReportArgs::default())
+    single::finish(app, &config, &single, &ReportArgs::default())
 }
 
 fn input(given: &str) -> Result<Json, Diagnostic> {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
 use crate::checkup::{Check, check_up};
 use crate::config::Suite;
 use crate::host::Context;
@@ -16,7 +16,7 @@ pub struct CheckAdapterArgs {
     id: String,
 }
 
-pub fn run(app: &App, args: &CheckAdapterArgs) -> Ending {
+pub fn run(app: &App, args: &CheckAdapterArgs) -> ExitResult {
     let (config, _) = app.load()?;
     let context = Context::new(&config, None, &app.stop)?;
     let (mut errors, mut warnings, mut records) = (0, 0, Vec::new());

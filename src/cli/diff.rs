@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
 use crate::model::Diagnostic;
 use crate::report::StoredCsv;
 use crate::report::changes::{Changes, Comparison, Record, Run, Standing, Visit};
@@ -30,7 +30,7 @@ struct Printed<'a> {
     run: &'a Run,
 }
 
-pub fn run(app: &App, args: &DiffArgs) -> Ending {
+pub fn run(app: &App, args: &DiffArgs) -> ExitResult {
     let (old, new, console) = (open(&args.old)?, open(&args.new)?, app.console);
     let most = if console.verbose || console.json { usize::MAX } else { MAX_CASES };
     let (run, troubles_before) = (new.run(), old.run().troubles);

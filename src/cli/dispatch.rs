@@ -6,50 +6,17 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::args::{Cli, Command, Global, RunArgs};
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::args::{Cli, Command};
+use super::exit::{Exit, ExitResult};
+use super::flags::RunArgs;
 use super::{
     audit, bisect, call, check_adapter, diff, doctor, fuzz, inspect, list, merge, mutate, oneliner,
     run, scaffold,
 };
-use crate::config::{Config, Suite};
 use crate::host::Stop;
-use crate::model::{Diagnostic, Event, Problems};
+use crate::model::Diagnostic;
 use crate::report::Console;
-use crate::run::Pool;
-
-/// What every command is given.
-pub struct App {
-    pub global: Global,
-    pub console: Console,
-    /// Set by Ctrl-C.
-    pub stop: Stop,
-}
-
-impl App {
-    pub fn load(&self) -> Result<(Config, Suite), Problems> {
-        let config = Config::load(&self.global.config)?;
-        let suite = config.suite(self.global.suite.as_deref())?;
-        Ok((config, suite))
-    }
-
-    /// Starts the suite's implementations, or those of `--impl`. Those that fail are in its `errors`.
-    pub fn pool(&self, config: &Config, suite: &Suite) -> Result<Pool, Problems> {
-        let chosen = config.choose(suite, &self.global.implementations)?;
-        Ok(Pool::start(config, &chosen, self.global.jobs, &self.stop, &mut |event| {
-            self.aside(event)
-        })?)
-    }
-
-    /// Prints the events that a command without a terminal report still owes the user.
-    pub fn aside(&self, event: Event<'_>) {
-        match event {
-            Event::Building(id) => _ = writeln!(std::io::stderr(), "building {id}"),
-            Event::Diagnostic(diagnostic) => self.console.diagnostic(diagnostic),
-            _ => {}
-        }
-    }
-}
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
@@ -80,7 +47,7 @@ pub fn main() -> ExitCode {
     } as u8)
 }
 
-fn without_subcommand(app: &App, args: &RunArgs) -> Ending {
+fn without_subcommand(app: &App, args: &RunArgs) -> ExitResult {
     match args {
         RunArgs { list: true, .. } => list::list(app, args),
         RunArgs { validate_only: true, .. } => list::validate(app, args),
@@ -90,7 +57,7 @@ fn without_subcommand(app: &App, args: &RunArgs) -> Ending {
     }
 }
 
-fn subcommand(app: &App, command: Command, run: RunArgs) -> Ending {
+fn subcommand(app: &App, command: Command, run: RunArgs) -> ExitResult {
     if run != RunArgs::default() {
         let hint =
             "put a subcommand's own flags after its name; `orchestrator help COMMAND` lists them";

@@ -4,14 +4,14 @@ use std::sync::mpsc::channel;
 
 use serde_json::json;
 
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
 use crate::config::Suite;
 use crate::host::{Context, Host, Message, Stage};
 use crate::model::Event;
 use crate::report::text::{columns, count, safe};
 
-pub fn run(app: &App) -> Ending {
+pub fn run(app: &App) -> ExitResult {
     let (config, suite) = app.load()?;
     let suite = if app.global.suite.is_some() { suite } else { Suite::everything() };
     let context = Context::new(&config, app.global.jobs, &app.stop)?;

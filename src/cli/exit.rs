@@ -1,6 +1,6 @@
 //! The exit codes.
 
-use crate::model::{Problems, Summary};
+use crate::model::{Conclusion, Problems, Summary};
 
 /// Where several apply, the greatest wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +15,7 @@ pub enum Exit {
 }
 
 /// How a command ends. Problems are printed, and exit with 2.
-pub type Ending = Result<Exit, Problems>;
+pub type ExitResult = Result<Exit, Problems>;
 
 impl Exit {
     pub fn failed_if(failed: bool) -> Self {
@@ -25,10 +25,11 @@ impl Exit {
 
 impl From<&Summary> for Exit {
     fn from(summary: &Summary) -> Self {
-        match summary {
-            Summary { interrupted: true, .. } => Self::Interrupted,
-            Summary { errors, .. } if !errors.is_empty() => Self::Untrusted,
-            _ => Self::failed_if(summary.failed()),
+        match summary.conclusion() {
+            Conclusion::Passed => Self::Success,
+            Conclusion::Failed => Self::Failed,
+            Conclusion::Untrusted => Self::Untrusted,
+            Conclusion::Interrupted => Self::Interrupted,
         }
     }
 }

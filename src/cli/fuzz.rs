@@ -1,19 +1,18 @@
 //! `fuzz`: looks for divergences with generated inputs.
 
-use std::mem;
 use std::num::NonZeroUsize;
 
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
 use crate::config::{Config, Seconds, Selector, Suite};
 use crate::explore::{
-    self, Budget, Campaign, Counts, Finding, Observer, Settings, Standing, Target,
+    self, Budget, Campaign, Counts, Discovery, Novelty, Observer, Settings, Target,
 };
-use crate::model::{Diagnostic, Fault, Problems, Selection};
+use crate::model::{Diagnostic, Fault, Selection};
 use crate::report::failure::findings;
 use crate::report::text::{self, clipped, count, safe};
 use crate::run::Pool;
@@ -81,7 +80,7 @@ struct FindingReport {
     file: Option<String>,
 }
 
-pub fn run(app: &App, args: &FuzzArgs) -> Ending {
+pub fn run(app: &App, args: &FuzzArgs) -> ExitResult {
     let (mut config, mut suite) = app.load()?;
     let targets = explore::targets(&config, &suite, args.id.as_deref())?;
     suite.timeout = args.timeout.or(suite.timeout);
@@ -98,10 +97,10 @@ pub fn run(app: &App, args: &FuzzArgs) -> Ending {
     let mut pool = app.pool(&config, &suite)?;
     let (mut reports, mut exit) = (Vec::new(), Exit::Success);
     for target in targets.iter().take_while(|_| !app.stop.is_set()) {
-        if !pool.errors.is_empty() {
+        if pool.is_spoiled() {
             break;
         }
-        let campaign = Campaign::new(&config, &suite, target, &settings, &mut pool)?;
+        let campaign = Campaign::new(&config, &suite, target, &settings, &mut pool, &app.stop)?;
         let (id, source, seed) = (safe(&target.fuzz.id), campaign.source(), settings.seed);
         app.console.print(&format!("fuzzing {id} from {source}, with --seed {seed}\n"));
         let bar = ProgressBar::new_spinner();
@@ -111,25 +110,25 @@ pub fn run(app: &App, args: &FuzzArgs) -> Ending {
         app.console.diagnostics(&left_out(&config, &suite, &findings));
         reports.push(TargetReport::new(target, &counts, &findings));
     }
-    pool.shut_down(&mut |event| app.aside(event));
-    for Fault { implementation, message, .. } in &pool.faults {
+    let summary = pool.finish(&mut |event| app.aside(event));
+    for Fault { implementation, message, .. } in &summary.faults {
         app.console.print(&format!("fault: {implementation}: {}\n", safe(message)));
-        exit = exit.max(Exit::Failed);
     }
-    let faults = mem::take(&mut pool.faults);
+    let faults = summary.faults.clone();
     app.console.print_json(&Report { seed: settings.seed, targets: reports, faults });
-    if pool.errors.is_empty() { Ok(exit) } else { Err(Problems(mem::take(&mut pool.errors))) }
+    app.console.diagnostics(&summary.errors);
+    Ok(exit.max(Exit::from(&summary)))
 }
 
-fn is_new(finding: &&Finding) -> bool {
-    !matches!(finding.standing, Standing::Recorded(_))
+fn is_new(finding: &&Discovery) -> bool {
+    !matches!(finding.novelty, Novelty::Recorded(_))
 }
 
 fn share_rejected(counts: &Counts) -> f64 {
     counts.rejected as f64 / counts.inputs.max(1) as f64
 }
 
-fn tally(counts: &Counts, findings: &[Finding]) -> String {
+fn tally(counts: &Counts, findings: &[Discovery]) -> String {
     format!(
         "{}, {:.0} a second, {:.0}% rejected by all, {}",
         count(counts.inputs, "input"),
@@ -140,21 +139,21 @@ fn tally(counts: &Counts, findings: &[Finding]) -> String {
 }
 
 /// Prints how a target fared, and what makes that less than it seems.
-fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[Finding]) -> Exit {
-    let row = |finding: &Finding| {
-        let standing = match &finding.standing {
-            Standing::New { saved: Some((id, _)), .. } => format!("new: {}", safe(id)),
-            Standing::New { saved: None, .. } => "new".to_owned(),
-            Standing::Recorded(id) => format!("like {}", safe(id)),
-            Standing::Unstable => "unstable".to_owned(),
+fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[Discovery]) -> Exit {
+    let row = |finding: &Discovery| {
+        let novelty = match &finding.novelty {
+            Novelty::New { saved: Some((id, _)), .. } => format!("new: {}", safe(id)),
+            Novelty::New { saved: None, .. } => "new".to_owned(),
+            Novelty::Recorded(id) => format!("like {}", safe(id)),
+            Novelty::Unstable => "unstable".to_owned(),
         };
-        vec![count(finding.count, "input"), standing, safe(&finding.split.to_string())]
+        vec![count(finding.count, "input"), novelty, safe(&finding.split.to_string())]
     };
     let rows = text::columns(&Vec::from_iter(found.iter().map(row)), "  ");
     app.console.print(&format!("{}: {}\n{rows}", safe(&target.fuzz.id), tally(counts, found)));
 
     let method = target.fuzz.method();
-    let ids = pool.identities.iter().map(|identity| identity.id.as_str());
+    let ids = pool.identities().iter().map(|identity| identity.id.as_str());
     let silent = Vec::from_iter(ids.filter(|id| !counts.answered.contains(*id))).join(", ");
     let mut problems = Vec::new();
     if counts.compared == 0 && found.is_empty() {
@@ -194,10 +193,10 @@ fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[F
 }
 
 /// Warns of each saved finding that the suite will not run, and so will not fail for.
-fn left_out(config: &Config, suite: &Suite, found: &[Finding]) -> Vec<Diagnostic> {
+fn left_out(config: &Config, suite: &Suite, found: &[Discovery]) -> Vec<Diagnostic> {
     let selector = Selector::new(config, suite, &Selection::default(), None);
     let warnings = found.iter().filter_map(|finding| {
-        let Standing::New { saved: Some((id, file)), .. } = &finding.standing else { return None };
+        let Novelty::New { saved: Some((id, file)), .. } = &finding.novelty else { return None };
         let hint = match &suite.paths {
             Some(globs) if !globs.iter().any(|glob| glob.matches(file)) => {
                 "add \"vectors/regressions\" to its `paths`"
@@ -216,11 +215,11 @@ struct Watcher<'a> {
 }
 
 impl Observer for Watcher<'_> {
-    fn progress(&mut self, counts: &Counts, findings: &[Finding]) {
+    fn progress(&mut self, counts: &Counts, findings: &[Discovery]) {
         self.bar.set_message(tally(counts, findings));
     }
 
-    fn found(&mut self, finding: &Finding) {
+    fn found(&mut self, finding: &Discovery) {
         let console = self.app.console;
         let most = if console.verbose { usize::MAX } else { INPUT_BYTES };
         let mut lines = vec![format!(
@@ -230,8 +229,8 @@ impl Observer for Watcher<'_> {
         )];
         lines.extend(finding.decoded().map(|text| format!("  {}", clipped(&text, most))));
         lines.push(findings(&finding.result, console.paint).trim_end().to_owned());
-        match &finding.standing {
-            Standing::New { minimal, saved } => {
+        match &finding.novelty {
+            Novelty::New { minimal, saved } => {
                 lines.extend(
                     (!minimal).then(|| "  it may not be the smallest such input".to_owned()),
                 );
@@ -253,7 +252,7 @@ impl Drop for Watcher<'_> {
 }
 
 impl TargetReport {
-    fn new(target: &Target, counts: &Counts, findings: &[Finding]) -> Self {
+    fn new(target: &Target, counts: &Counts, findings: &[Discovery]) -> Self {
         Self {
             id: target.fuzz.id.clone(),
             method: target.fuzz.method().to_owned(),
@@ -266,14 +265,14 @@ impl TargetReport {
 }
 
 impl FindingReport {
-    fn new(finding: &Finding) -> Self {
-        let (status, minimal, case, file) = match &finding.standing {
-            Standing::New { minimal, saved } => {
+    fn new(finding: &Discovery) -> Self {
+        let (status, minimal, case, file) = match &finding.novelty {
+            Novelty::New { minimal, saved } => {
                 let (case, file) = saved.clone().unzip();
                 ("new", *minimal, case, file.map(|file| file.display().to_string()))
             }
-            Standing::Recorded(id) => ("recorded", false, Some(id.clone()), None),
-            Standing::Unstable => ("unstable", false, None, None),
+            Novelty::Recorded(id) => ("recorded", false, Some(id.clone()), None),
+            Novelty::Unstable => ("unstable", false, None, None),
         };
         let input = RawValue::from_string(finding.input().node().compact()).ok();
         Self {

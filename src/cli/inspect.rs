@@ -1,20 +1,20 @@
 //! `--inspect`: one case, once on each implementation.
 
-use super::args::RunArgs;
-use super::dispatch::App;
-use super::exit::Ending;
-use super::single::Single;
+use super::app::App;
+use super::exit::ExitResult;
+use super::flags::RunArgs;
+use super::single;
 use crate::config::Config;
-use crate::model::{Answer, CaseStatus, Diagnostic, Digest, shell_word};
+use crate::model::{Answer, Digest, shell_word};
 use crate::report::inspection;
-use crate::run::{Engine, Policy, known_in};
+use crate::run::{Need, Policy, known_in};
 use crate::store::Known;
 use crate::{corpus, files};
 
 /// A longer command is saved as a script: a terminal would not take it as one pasted line.
 const MAX_COMMAND_BYTES: usize = 3000;
 
-pub fn run(app: &App, args: &RunArgs, id: &str) -> Ending {
+pub fn run(app: &App, args: &RunArgs, id: &str) -> ExitResult {
     let (config, suite) = app.load()?;
     let mut case = corpus::find(&config, &suite, id)?;
     let skip = case.skip.take();
@@ -22,14 +22,11 @@ pub fn run(app: &App, args: &RunArgs, id: &str) -> Ending {
     let known = known_in(&Known::load(&config.file)?, &config, &suite);
     let policy =
         Policy { known, min_evidence: suite.min_evidence, inspect: true, ..Policy::default() };
-    let mut single =
-        Single::ask(app, &config, suite, |pool| Engine::new(pool, &policy).collect([case]).pop())?;
+    let single =
+        single::ask(app, &config, suite, Need::Verdict, |pool| pool.ask(&policy, [case]).pop())?;
     let mut shown = |answer: &Answer, command: &str| by_hand(&config, answer, command);
     app.console.print(&inspection(&single.result, skip.as_deref(), app.console, &mut shown));
-    if single.result.verdict.status == CaseStatus::Skipped {
-        single.summary.errors.push(Diagnostic::error("nothing was verified"));
-    }
-    single.finish(app, &config, &args.reports)
+    single::finish(app, &config, &single, &args.reports)
 }
 
 fn by_hand(config: &Config, answer: &Answer, command: &str) -> String {

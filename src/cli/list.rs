@@ -2,9 +2,9 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::args::RunArgs;
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
+use super::flags::RunArgs;
 use crate::corpus;
 use crate::json::quote;
 use crate::model::Diagnostic;
@@ -15,10 +15,10 @@ fn exit_for(problems: &[Diagnostic]) -> Exit {
     if problems.iter().any(Diagnostic::is_error) { Exit::Untrusted } else { Exit::Success }
 }
 
-pub fn list(app: &App, args: &RunArgs) -> Ending {
+pub fn list(app: &App, args: &RunArgs) -> ExitResult {
     let (config, suite) = app.load()?;
     let (mut out, json, mut listed) = (BufWriter::new(io::stdout().lock()), app.global.json, 0);
-    let loaded = corpus::load(&config, &args.request(app, suite), |case| {
+    let loaded = corpus::load(&config, &app.request(args, suite), |case| {
         listed += 1;
         let written = match json {
             true => write!(out, "{}{}", if listed == 1 { "[" } else { ",\n" }, quote(&case.id)),
@@ -33,10 +33,10 @@ pub fn list(app: &App, args: &RunArgs) -> Ending {
     Ok(exit_for(&problems))
 }
 
-pub fn validate(app: &App, args: &RunArgs) -> Ending {
+pub fn validate(app: &App, args: &RunArgs) -> ExitResult {
     let (config, suite) = app.load()?;
     let (mut files, mut last) = (0, None);
-    let loaded = corpus::load(&config, &args.request(app, suite), |case| {
+    let loaded = corpus::load(&config, &app.request(args, suite), |case| {
         files +=
             usize::from(last.replace(case.origin.file.clone()).as_ref() != Some(&case.origin.file));
         !app.stop.is_set()

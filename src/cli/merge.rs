@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::args::ReportArgs;
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
-use super::run::reported;
+use super::app::App;
+use super::exit::{Exit, ExitResult};
+use super::flags::ReportArgs;
+use super::reporting::reported;
 use crate::config::Config;
 use crate::model::Problems;
 use crate::run::{Merge, Options, Replay, Source};
@@ -20,7 +20,7 @@ pub struct MergeArgs {
     reports: ReportArgs,
 }
 
-pub fn run(app: &App, args: &MergeArgs) -> Ending {
+pub fn run(app: &App, args: &MergeArgs) -> ExitResult {
     let config = Config::load(&app.global.config)?;
     let reports = open(&args.paths)?;
     let Merge { request, identities, faults, warnings } =

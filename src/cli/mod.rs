@@ -1,6 +1,7 @@
 //! Flags, subcommands and exit codes.
 
 mod accept;
+mod app;
 mod args;
 mod audit;
 mod bisect;
@@ -11,12 +12,14 @@ mod diff;
 mod dispatch;
 mod doctor;
 mod exit;
+mod flags;
 mod fuzz;
 mod inspect;
 mod list;
 mod merge;
 mod mutate;
 mod oneliner;
+mod reporting;
 mod run;
 mod scaffold;
 mod single;

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::args::RunArgs;
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
+use super::flags::RunArgs;
 use crate::audit::mutate::{Lab, Mutants, describe, summarise};
-use crate::run::Options;
 
 #[derive(Debug, clap::Args)]
 pub struct MutateArgs {
@@ -17,16 +16,11 @@ pub struct MutateArgs {
     only: Vec<String>,
 }
 
-pub fn run(app: &App, args: &MutateArgs) -> Ending {
+pub fn run(app: &App, args: &MutateArgs) -> ExitResult {
     let (config, suite) = app.load()?;
     let path = args.file.clone().unwrap_or_else(|| config.file.with_file_name(Mutants::FILE));
     let file = Mutants::load(&path, &config, &args.only)?;
-    let options = Options {
-        request: RunArgs::default().request(app, suite),
-        jobs: app.global.jobs,
-        stop: app.stop.clone(),
-        ..Options::default()
-    };
+    let options = app.options(app.request(&RunArgs::default(), suite));
     let lab = Lab::open(&config, &file, options);
     if app.stop.is_set() {
         return Ok(Exit::Interrupted);

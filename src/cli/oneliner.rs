@@ -1,33 +1,29 @@
 //! `--oneliner`: one case from the command line, with its steps and its result.
 
-use super::args::RunArgs;
-use super::dispatch::App;
-use super::exit::Ending;
-use super::single::Single;
+use super::app::App;
+use super::exit::ExitResult;
+use super::flags::RunArgs;
+use super::single;
 use crate::formats::ethereum::oneliner;
-use crate::model::{Case, CaseResult, CaseStatus, Diagnostic, Outcome};
+use crate::model::{Case, CaseResult, CaseStatus, Outcome};
 use crate::report::failure::findings;
 use crate::report::text::{self, Paint, clipped, columns};
 use crate::report::trace::traces;
-use crate::run::{Engine, Policy, Pool};
+use crate::run::{Need, Policy, Pool};
 
 /// An endless loop would otherwise answer with a trace of gigabytes.
 const MAX_TRACED_STEPS: u64 = 100_000;
 const VALUE_BYTES: usize = 400;
 
-pub fn run(app: &App, args: &RunArgs, spec: &str) -> Ending {
+pub fn run(app: &App, args: &RunArgs, spec: &str) -> ExitResult {
     let (config, suite) = app.load()?;
     let case = oneliner::case(&config, spec)?;
-    let mut single = Single::ask(app, &config, suite, |pool| ask(app, pool, case))?;
+    let single = single::ask(app, &config, suite, Need::Verdict, |pool| ask(app, pool, case))?;
     let (result, paint) = (&single.result, app.console.paint);
     let most = if app.console.verbose { usize::MAX } else { VALUE_BYTES };
     let steps = traces(result, app.console.verbose, paint);
     app.console.print(&[steps, answers(result, most, paint), verdict(result, paint)].concat());
-    if result.verdict.status == CaseStatus::Skipped {
-        let problem = Diagnostic::error("nothing was verified: that takes two answers");
-        single.summary.errors.push(problem);
-    }
-    single.finish(app, &config, &args.reports)
+    single::finish(app, &config, &single, &args.reports)
 }
 
 /// Asks for traces, and asks again without if the case turns out too long for them.
@@ -35,13 +31,13 @@ fn ask(app: &App, pool: &mut Pool, case: Case) -> Option<CaseResult> {
     let mut limited = case.clone();
     limited.limits.steps = Some(MAX_TRACED_STEPS);
     let tracing = Policy { inspect: true, ..Policy::default() };
-    let result = Engine::new(pool, &tracing).collect([limited]).pop()?;
+    let result = pool.ask(&tracing, [limited]).pop()?;
     if !result.answers.iter().any(|answer| matches!(answer.outcome, Outcome::Limit(_))) {
         return Some(result);
     }
     app.console
         .print(&format!("more than {MAX_TRACED_STEPS} steps: running again without a trace\n"));
-    Engine::new(pool, &Policy::default()).collect([case]).pop()
+    pool.ask(&Policy::default(), [case]).pop()
 }
 
 /// Each distinct answer once, under the names of those that gave it.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use super::dispatch::App;
-use super::exit::{Ending, Exit};
+use super::app::App;
+use super::exit::{Exit, ExitResult};
 use crate::model::{Diagnostic, shell_word};
 use crate::report::text::safe;
 use crate::scaffold::{self, LANGUAGES, Language};
@@ -26,14 +26,14 @@ fn language_parser() -> impl TypedValueParser<Value = &'static Language> {
     })
 }
 
-pub fn init(app: &App) -> Ending {
+pub fn init(app: &App) -> ExitResult {
     let written = scaffold::init(&app.global.config)?;
     let names = LANGUAGES.each_ref().map(|language| language.name).join(", ");
     let advice = format!("Next, add an implementation. The languages are {names}.");
     conclude(app, &written, &advice, &[" new-adapter python"])
 }
 
-pub fn new_adapter(app: &App, args: &NewAdapterArgs) -> Ending {
+pub fn new_adapter(app: &App, args: &NewAdapterArgs) -> ExitResult {
     let id = args.id.as_deref().unwrap_or(args.language.name);
     let made = scaffold::new_adapter(&app.global.config, args.language, id)?;
     for suite in &made.left_out_of {
@@ -49,7 +49,7 @@ pub fn new_adapter(app: &App, args: &NewAdapterArgs) -> Ending {
 }
 
 /// Lists what was written, and the commands to go on with, given what follows the program's name.
-fn conclude(app: &App, written: &[PathBuf], advice: &str, next: &[&str]) -> Ending {
+fn conclude(app: &App, written: &[PathBuf], advice: &str, next: &[&str]) -> ExitResult {
     let program = match app.global.config.to_string_lossy().as_ref() {
         "Config.toml" => "orchestrator".to_owned(),
         other => format!("orchestrator --config {}", shell_word(other)),

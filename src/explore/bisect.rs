@@ -1,12 +1,11 @@
 //! Finds the earlier cases that change an implementation's answer to a later one.
 
-use std::mem;
 use std::num::NonZeroUsize;
 
 use crate::config::{Config, Implementation};
 use crate::host::Stop;
-use crate::model::{Case, Diagnostic, Outcome, Problems};
-use crate::run::{Engine, Policy, Pool, is_unchanged};
+use crate::model::{Case, Outcome, Problems};
+use crate::run::{Policy, Pool, is_unchanged};
 
 /// How often fresh processes must agree before their answer counts as the case's own.
 const FRESH_ASKS: usize = 4;
@@ -76,19 +75,13 @@ impl<'a> Bisection<'a> {
         };
         let mut pool = Pool::start(self.config, &[adapter], None, self.stop, &mut |_| {})?;
         let policy = Policy::default();
-        Engine::new(&mut pool, &policy).run(
-            earlier.iter().copied().cloned(),
-            &mut |_| {},
-            |_, _| {},
-        );
+        pool.ask_each(&policy, earlier.iter().copied().cloned(), drop);
         // Sent alone and only once, the case is blamed for an exit that a second try would hide.
         let once = Policy { inspect: true, ..policy };
-        let result = Engine::new(&mut pool, &once).collect([self.case.clone()]).pop();
-        match result {
-            _ if !pool.errors.is_empty() => Err(Problems(mem::take(&mut pool.errors))),
-            Some(result) => Ok(result.answers.into_iter().map(|answer| answer.outcome).collect()),
-            None => Err(Diagnostic::error("interrupted").into()),
-        }
+        let results = pool.ask(&once, [self.case.clone()]);
+        pool.finish(&mut |_| {}).trusted()?;
+        let answers = results.into_iter().flat_map(|result| result.answers);
+        Ok(answers.map(|answer| answer.outcome).collect())
     }
 }
 

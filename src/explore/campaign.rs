@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
-use super::bench::{Bench, Sample, hangs};
+use super::asker::{Asker, Sample, hangs};
 use super::shrink::Shrinker;
 use super::source::Source;
 use super::split::{Split, wording};
-use super::{Finding, Standing, Target};
+use super::{Discovery, Novelty, Target};
 use crate::config::{Config, Suite};
+use crate::host::Stop;
 use crate::model::{AnswerKind, CaseResult, Evidence, Name, Problems};
 use crate::run::Pool;
 
@@ -67,18 +68,18 @@ impl Counts {
 
 /// Hears of a campaign as it goes.
 pub trait Observer {
-    fn progress(&mut self, counts: &Counts, findings: &[Finding]);
-    fn found(&mut self, finding: &Finding);
+    fn progress(&mut self, counts: &Counts, findings: &[Discovery]);
+    fn found(&mut self, finding: &Discovery);
 }
 
 pub struct Campaign<'a> {
     config: &'a Config,
     target: &'a Target,
     settings: &'a Settings,
-    bench: Bench<'a>,
+    asker: Asker<'a>,
     source: Source,
     counts: Counts,
-    findings: Vec<Finding>,
+    findings: Vec<Discovery>,
     /// For each split, the wordings of the inputs that were shrunk as variants.
     wordings: HashMap<Split, Vec<String>>,
 }
@@ -90,11 +91,12 @@ impl<'a> Campaign<'a> {
         target: &'a Target,
         settings: &'a Settings,
         pool: &'a mut Pool,
+        stop: &Stop,
     ) -> Result<Self, Problems> {
-        let source = Source::new(config, target, settings.seed, &pool.stop)?;
-        let bench = Bench::new(config, suite, target, pool);
+        let source = Source::new(config, target, settings.seed, stop)?;
+        let asker = Asker::new(config, suite, target, pool);
         let (counts, findings, wordings) = Default::default();
-        Ok(Self { config, target, settings, bench, source, counts, findings, wordings })
+        Ok(Self { config, target, settings, asker, source, counts, findings, wordings })
     }
 
     /// Where its inputs come from, in words.
@@ -102,10 +104,13 @@ impl<'a> Campaign<'a> {
         self.source.to_string()
     }
 
-    pub fn run(mut self, observer: &mut impl Observer) -> Result<(Counts, Vec<Finding>), Problems> {
+    pub fn run(
+        mut self,
+        observer: &mut impl Observer,
+    ) -> Result<(Counts, Vec<Discovery>), Problems> {
         self.recall()?;
         let (began, mut round) = (Instant::now(), 1);
-        while !self.bench.is_closed() && !self.counts.cut_short {
+        while !self.asker.is_closed() && !self.counts.cut_short {
             let done = self.counts.inputs;
             let end = match self.settings.budget {
                 Budget::Inputs(all) if done < all => all.min(done + round),
@@ -113,7 +118,7 @@ impl<'a> Campaign<'a> {
                 _ => break,
             };
             let clock = Instant::now();
-            let results = self.bench.ask(self.source.samples(done..end)?)?;
+            let results = self.asker.ask(self.source.samples(done..end)?)?;
             let time = clock.elapsed();
             self.counts.searching += time;
             round = if time < ROUND_TIME { MAX_ROUND.min(round * 2) } else { round.div_ceil(2) };
@@ -127,11 +132,11 @@ impl<'a> Campaign<'a> {
     /// Learns how the saved and the known cases split the implementations today.
     fn recall(&mut self) -> Result<(), Problems> {
         let cases = Vec::from_iter(self.target.recorded.iter().filter(|case| case.skip.is_none()));
-        let results = self.bench.ask(cases.iter().map(|case| Sample::of(case)))?;
+        let results = self.asker.ask(cases.iter().map(|case| Sample::of(case)))?;
         for (case, result) in cases.iter().zip(results) {
             let Some(split) = Split::of(&result) else { continue };
-            let standing = Standing::Recorded(case.id.clone());
-            self.findings.push(Finding { split, result, count: 0, standing });
+            let novelty = Novelty::Recorded(case.id.clone());
+            self.findings.push(Discovery { split, result, count: 0, novelty });
         }
         Ok(())
     }
@@ -142,7 +147,7 @@ impl<'a> Campaign<'a> {
         observer: &mut impl Observer,
     ) -> Result<(), Problems> {
         for result in results {
-            if self.bench.is_closed() || self.counts.cut_short {
+            if self.asker.is_closed() || self.counts.cut_short {
                 break;
             }
             self.counts.note(&result);
@@ -170,19 +175,19 @@ impl<'a> Campaign<'a> {
         }
         let time = self.settings.shrink_time;
         let (result, minimal) =
-            Shrinker::new(&mut self.bench, &mut self.source, &split, result, time).run()?;
+            Shrinker::new(&mut self.asker, &mut self.source, &split, result, time).run()?;
         let input = result.case.steps[0].input.node().to_value();
         let same =
-            |old: &&mut Finding| old.split == split && old.input().node().to_value() == input;
+            |old: &&mut Discovery| old.split == split && old.input().node().to_value() == input;
         if let Some(old) = self.findings.iter_mut().find(same) {
             old.count += 1;
             return Ok(());
         }
-        let mut finding = Finding { split, result, count: 1, standing: Standing::Unstable };
+        let mut finding = Discovery { split, result, count: 1, novelty: Novelty::Unstable };
         if self.recurs(&finding)? {
             let save = || finding.save(self.config, self.target, self.settings.seed);
             let saved = self.settings.save.then(save).transpose()?;
-            finding.standing = Standing::New { minimal, saved };
+            finding.novelty = Novelty::New { minimal, saved };
         }
         observer.found(&finding);
         self.findings.push(finding);
@@ -205,8 +210,8 @@ impl<'a> Campaign<'a> {
 
     /// Whether a vector would fail as the finding did. After Ctrl-C that cannot be asked, and it is
     /// better kept than lost.
-    fn recurs(&mut self, finding: &Finding) -> Result<bool, Problems> {
-        let again = self.bench.confirm(Sample::of(&finding.result.case))?;
+    fn recurs(&mut self, finding: &Discovery) -> Result<bool, Problems> {
+        let again = self.asker.confirm(Sample::of(&finding.result.case))?;
         Ok(again.is_none_or(|again| {
             Split::of(&again).as_ref() == Some(&finding.split)
                 && again.verdict.marks.iter().all(|mark| mark.instability.is_none())

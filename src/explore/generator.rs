@@ -1,22 +1,22 @@
 //! A user's generator: an adapter that makes inputs, and may know what they should give.
 
-use std::mem;
 use std::sync::Arc;
 
 use serde_json::json;
 
-use super::bench::Sample;
+use super::asker::Sample;
 use crate::config::{Argv, Config};
 use crate::host::Stop;
 use crate::json::{Json, Kind, Node};
 use crate::model::{Case, Diagnostic, Expectation, Name, Origin, Outcome, Problems, Step};
-use crate::run::{Engine, Policy, Pool};
+use crate::run::{Policy, Pool};
 
 const GENERATE: &str = "fuzz.generate";
 const EXPECT: &str = "fuzz.expect";
 
 pub struct Generator {
-    pool: Pool,
+    /// Gone once it can answer no more.
+    pool: Option<Pool>,
     method: Json,
 }
 
@@ -29,10 +29,20 @@ impl Generator {
     ) -> Result<Self, Problems> {
         let adapter = serde_json::from_value(json!({ "id": "generator", "command": argv }))
             .map_err(Diagnostic::error)?;
-        let mut pool = Pool::start(config, &[adapter], None, stop, &mut |_| {})?;
-        match mem::take(&mut pool.errors).pop() {
-            Some(error) => Err(error.hint("see `generator` in its [[fuzz]] entry").into()),
-            None => Ok(Self { pool, method: Json::string(method) }),
+        let pool = Pool::start(config, &[adapter], None, stop, &mut |_| {})?;
+        let mut generator = Self { pool: Some(pool), method: Json::string(method) };
+        generator.check().map_err(|Problems(errors)| {
+            let hint = "see `generator` in its [[fuzz]] entry";
+            Problems(errors.into_iter().map(|error| error.hint(hint)).collect())
+        })?;
+        Ok(generator)
+    }
+
+    /// Fails once the generator cannot go on, unless that is because the run was stopped.
+    fn check(&mut self) -> Result<(), Problems> {
+        match self.pool.take_if(|pool| pool.is_spoiled()).map(|pool| pool.finish(&mut |_| {})) {
+            Some(summary) if !summary.interrupted => summary.trusted().map(drop),
+            _ => Ok(()),
         }
     }
 
@@ -81,12 +91,10 @@ impl Generator {
             let step = Step::new(Name::from(method), input, None);
             Case::new(method, "request", Origin::default(), vec![step], Arc::default())
         };
-        let results =
-            Engine::new(&mut self.pool, &Policy::default()).collect(requests.into_iter().map(case));
-        if !self.pool.errors.is_empty() {
-            return Err(Problems(mem::take(&mut self.pool.errors)));
-        }
-        let answered = results.into_iter().filter_map(|mut result| {
+        let cases = requests.into_iter().map(case);
+        let results = self.pool.as_mut().map(|pool| pool.ask(&Policy::default(), cases));
+        self.check()?;
+        let answered = results.into_iter().flatten().filter_map(|mut result| {
             Some((result.case.steps[0].input.clone(), result.answers.pop()?.outcome))
         });
         Ok(answered.collect())

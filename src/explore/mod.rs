@@ -1,13 +1,13 @@
-//! Finding what no vector holds: fuzzing, shrinking and bisecting.
+//! Discovery what no vector holds: fuzzing, shrinking and bisecting.
 //!
 //! A `campaign` takes inputs from a `source` (`generate`, `mutate` or a user's `generator`), puts
-//! them to the implementations at a `bench`, groups the failures by their `split`, and has the first
+//! them to the implementations through an `asker`, groups the failures by their `split`, and has the first
 //! of each group made small by `shrink`, which picks among the `reductions`.
 
-mod bench;
+mod asker;
 pub mod bisect;
 mod campaign;
-mod finding;
+mod discovery;
 mod generate;
 mod generator;
 mod mutate;
@@ -21,5 +21,5 @@ mod targets;
 mod text;
 
 pub use campaign::{Budget, Campaign, Counts, Observer, Settings};
-pub use finding::{Finding, Standing};
+pub use discovery::{Discovery, Novelty};
 pub use targets::{Target, targets};

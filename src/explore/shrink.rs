@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::bench::{Bench, Sample, hangs};
+use super::asker::{Asker, Sample, hangs};
 use super::reductions::reductions;
 use super::schema::ANYTHING;
 use super::source::{MAX_SIZE, Source};
@@ -21,7 +21,7 @@ const BATCH: usize = 16;
 const SEEDS_A_SIZE: u32 = 8;
 
 pub struct Shrinker<'a, 'b> {
-    bench: &'a mut Bench<'b>,
+    asker: &'a mut Asker<'b>,
     source: &'a mut Source,
     split: &'a Split,
     best: CaseResult,
@@ -33,14 +33,14 @@ pub struct Shrinker<'a, 'b> {
 
 impl<'a, 'b> Shrinker<'a, 'b> {
     pub fn new(
-        bench: &'a mut Bench<'b>,
+        asker: &'a mut Asker<'b>,
         source: &'a mut Source,
         split: &'a Split,
         failure: CaseResult,
         time: Duration,
     ) -> Self {
         let (tried, began) = (HashSet::new(), Instant::now());
-        Self { bench, source, split, best: failure, tried, hangs: 0, began, time }
+        Self { asker, source, split, best: failure, tried, hangs: 0, began, time }
     }
 
     /// The smallest failure that was found, and whether no reduction of it is left to try.
@@ -62,12 +62,12 @@ impl<'a, 'b> Shrinker<'a, 'b> {
     }
 
     fn is_spent(&self) -> bool {
-        self.hangs >= MAX_HANGS || self.began.elapsed() > self.time || self.bench.is_closed()
+        self.hangs >= MAX_HANGS || self.began.elapsed() > self.time || self.asker.is_closed()
     }
 
     /// Makes the first sample that splits the same way the best, and says whether there was one.
     fn adopt(&mut self, samples: Vec<Sample>) -> Result<bool, Problems> {
-        let results = self.bench.ask(samples)?;
+        let results = self.asker.ask(samples)?;
         self.hangs += results.iter().filter(|result| hangs(result)).count();
         let old = self.best.case.steps[0].clone();
         // A suite's `input` is merged in again, which can undo a reduction.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::bench::Sample;
+use super::asker::Sample;
 use super::generator::Generator;
 use super::{Target, generate, mutate};
 use crate::config::Config;

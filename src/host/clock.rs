@@ -58,7 +58,11 @@ impl Stop {
     }
 
     pub fn is_set(&self) -> bool {
-        self.own.load(Ordering::Relaxed)
-            || self.parent.as_ref().is_some_and(|parent| parent.is_set())
+        self.own.load(Ordering::Relaxed) || self.is_set_from_above()
+    }
+
+    /// Whether the one that it is a child of is set.
+    pub fn is_set_from_above(&self) -> bool {
+        self.parent.as_ref().is_some_and(|parent| parent.is_set())
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, CaseStatus, Diagnostic, Digest, Name, Stale, wildcard_matches};
+use super::{CaseResult, CaseStatus, Diagnostic, Digest, Name, Problems, Stale, wildcard_matches};
 use crate::json::Json;
 
 /// In order: any `Building`, one `Began`, the results in corpus order, one `Ended`. A `Diagnostic`
@@ -106,13 +106,13 @@ impl Identity {
     }
 }
 
-/// An exit that no case could be blamed for, because it did not recur.
+/// An exit or a broken reply that no case could be blamed for.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Fault {
     #[schemars(with = "String")]
     pub implementation: Name,
     pub message: String,
-    /// The oldest case that was waiting for an answer.
+    /// The oldest case that was waiting for an answer; empty if none was.
     pub case: String,
     pub stderr: String,
 }
@@ -172,9 +172,42 @@ pub struct Summary {
     pub elapsed: Duration,
 }
 
+/// What a run comes to. Every exit code, headline and refusal to record follows from this.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Conclusion {
+    Passed,
+    /// A case failed, a known divergence is stale, or a process had a fault.
+    Failed,
+    Untrusted,
+    Interrupted,
+}
+
 impl Summary {
-    /// Whether a case or a gate failed.
-    pub fn failed(&self) -> bool {
-        self.tally.failed > 0 || !self.faults.is_empty() || !self.stale.is_empty()
+    pub fn conclusion(&self) -> Conclusion {
+        let failed = self.tally.failed > 0 || !self.faults.is_empty() || !self.stale.is_empty();
+        match self {
+            Self { interrupted: true, .. } => Conclusion::Interrupted,
+            Self { errors, .. } if !errors.is_empty() => Conclusion::Untrusted,
+            // As after `--fail-fast`, a failure stands whatever the rest would have shown.
+            _ if failed => Conclusion::Failed,
+            Self { complete: false, .. } => Conclusion::Untrusted,
+            _ => Conclusion::Passed,
+        }
+    }
+
+    pub fn is_trusted(&self) -> bool {
+        self.conclusion() <= Conclusion::Failed
+    }
+
+    /// The summary if its results can be built on, and otherwise why not.
+    pub fn trusted(self) -> Result<Self, Problems> {
+        match self.is_trusted() {
+            true => Ok(self),
+            false if self.interrupted => Err(Diagnostic::error("interrupted").into()),
+            false if self.errors.is_empty() => {
+                Err(Diagnostic::error("the run is incomplete").into())
+            }
+            false => Err(Problems(self.errors)),
+        }
     }
 }

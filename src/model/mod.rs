@@ -15,7 +15,7 @@ pub use answer::{Answer, AnswerKind, Detail, Outcome, Rejection};
 pub use case::{Case, Exemption, Limits, Origin, Parity, SourceFile};
 pub use diagnostic::{Diagnostic, Problems, Severity};
 pub use digest::Digest;
-pub use event::{Event, Fault, Identity, Plan, Selection, Shard, Summary, Tally};
+pub use event::{Conclusion, Event, Fault, Identity, Plan, Selection, Shard, Summary, Tally};
 pub use known::{Divergence, Stale};
 pub use name::{Name, nearest, shell_word, suggestion, wildcard_matches};
 pub use rules::{MatchMode, Normalise, Normaliser, Rules};

@@ -24,4 +24,4 @@ pub use github::Job;
 pub use inspect::inspection;
 #[cfg(test)]
 pub use json::Report;
-pub use terminal::{Console, Terminal};
+pub use terminal::{Console, Terminal, faults};

@@ -5,16 +5,16 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::text::{self, count, safe};
-use crate::model::{Diagnostic, Identity, Summary, Tally};
+use crate::model::{Conclusion, Diagnostic, Identity, Summary, Tally};
 
 /// How a run ended, in one word. It is "Passed" only where the exit code is 0.
 pub fn word(summary: &Summary) -> &'static str {
-    match summary {
-        Summary { interrupted: true, .. } => "Interrupted",
-        _ if !summary.errors.is_empty() => "Error",
-        _ if summary.failed() => "Failed",
-        Summary { complete: false, .. } => "Incomplete",
-        _ => "Passed",
+    match summary.conclusion() {
+        Conclusion::Interrupted => "Interrupted",
+        Conclusion::Untrusted if summary.errors.is_empty() => "Incomplete",
+        Conclusion::Untrusted => "Error",
+        Conclusion::Failed => "Failed",
+        Conclusion::Passed => "Passed",
     }
 }
 

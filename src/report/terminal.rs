@@ -10,7 +10,9 @@ use super::claims::Claims;
 use super::failure::failure;
 use super::table::Table;
 use super::text::{self, Paint, count, safe};
-use crate::model::{CaseResult, CaseStatus, Diagnostic, Event, Evidence, Plan, Summary};
+use crate::model::{
+    CaseResult, CaseStatus, Conclusion, Diagnostic, Event, Evidence, Plan, Summary,
+};
 
 /// Without `--verbose`, no more than this many of each are printed.
 const MAX_FAILURES: usize = 100;
@@ -204,11 +206,11 @@ impl Terminal {
 
     fn summary(&self, plan: &Plan, summary: &Summary) -> String {
         let (tally, paint) = (summary.tally, self.console.paint);
-        let word = match summary {
-            Summary { interrupted: true, .. } => paint.bad("INTERRUPTED"),
-            _ if !summary.errors.is_empty() => paint.bad("ERROR"),
-            _ if summary.failed() => paint.bad("FAILED"),
-            _ => paint.good("OK"),
+        let word = match summary.conclusion() {
+            Conclusion::Interrupted => paint.bad("INTERRUPTED"),
+            Conclusion::Untrusted => paint.bad("ERROR"),
+            Conclusion::Failed => paint.bad("FAILED"),
+            Conclusion::Passed => paint.good("OK"),
         };
         let mut out = format!(
             "{word}  {}: {} passed, {} failed, {} known, {} skipped",
@@ -289,7 +291,7 @@ fn stale(summary: &Summary, paint: Paint) -> String {
     lines.chain((!summary.stale.is_empty()).then(|| hint.to_owned())).collect()
 }
 
-fn faults(plan: &Plan, summary: &Summary, paint: Paint) -> String {
+pub fn faults(plan: &Plan, summary: &Summary, paint: Paint) -> String {
     let mut out = String::new();
     for fault in summary.faults.iter().take(MAX_FAILURES) {
         let _ = writeln!(
@@ -300,6 +302,9 @@ fn faults(plan: &Plan, summary: &Summary, paint: Paint) -> String {
             safe(&fault.message)
         );
         out += &text::tail(&fault.stderr, 6, "    | ");
+        if fault.case.is_empty() {
+            continue;
+        }
         let _ = writeln!(
             out,
             "  No case is blamed. To look for earlier cases that lead to it:\n    {}",

@@ -37,8 +37,39 @@ pub struct Policy {
     pub timings: Timings,
 }
 
+impl Pool {
+    /// The results of `cases`, in order; fewer if the run is stopped.
+    pub fn ask(
+        &mut self,
+        policy: &Policy,
+        cases: impl IntoIterator<Item = Case>,
+    ) -> Vec<CaseResult> {
+        let mut results = Vec::new();
+        self.ask_each(policy, cases, |result| results.push(result));
+        results
+    }
+
+    /// Like [`Pool::ask`], but keeps no result. Warnings wait for [`Pool::finish`].
+    pub fn ask_each(
+        &mut self,
+        policy: &Policy,
+        cases: impl IntoIterator<Item = Case>,
+        mut judged: impl FnMut(CaseResult),
+    ) {
+        let mut warnings = mem::take(&mut self.warnings);
+        let mut keep = |event: Event<'_>| match event {
+            Event::Diagnostic(new) if warnings.iter().all(|old| old.cause != new.cause) => {
+                warnings.push(new.clone())
+            }
+            _ => {}
+        };
+        Engine::new(self, policy).run(cases, &mut keep, |result, _| judged(result));
+        self.warnings = warnings;
+    }
+}
+
 /// One pass of cases through a pool. A pool can serve many, one after another.
-pub struct Engine<'a> {
+pub(super) struct Engine<'a> {
     pool: &'a mut Pool,
     policy: &'a Policy,
     memory: Option<&'a mut dyn Memory>,
@@ -80,24 +111,26 @@ impl<'a> Engine<'a> {
         Self { memory, ..self }
     }
 
-    /// The results of `cases`, in order; fewer if the run is stopped. Warnings are dropped.
-    pub fn collect(self, cases: impl IntoIterator<Item = Case>) -> Vec<CaseResult> {
-        let mut results = Vec::new();
-        self.run(cases, &mut |_| {}, |result, _| results.push(result));
-        results
-    }
-
-    /// Gives each result to `judged`, in order, and progress and warnings to `sink`. Says whether
-    /// every case was judged.
+    /// Gives each result to `judged`, in order, and progress and warnings to `sink`.
     pub fn run(
         mut self,
+        cases: impl IntoIterator<Item = Case>,
+        sink: &mut Sink<'_>,
+        judged: impl FnMut(CaseResult, &mut Sink<'_>),
+    ) {
+        self.pool.cut_short |= !self.judge_all(cases, sink, judged);
+    }
+
+    /// Says whether every case was judged.
+    fn judge_all(
+        &mut self,
         cases: impl IntoIterator<Item = Case>,
         sink: &mut Sink<'_>,
         mut judged: impl FnMut(CaseResult, &mut Sink<'_>),
     ) -> bool {
         self.favour_the_slowest();
         let mut cases = cases.into_iter().peekable();
-        while !self.pool.stop.is_set() {
+        while !self.pool.is_halted() {
             if self.flights.len() + BATCH <= MAX_CASES {
                 self.admit(&mut cases);
             }
@@ -123,8 +156,8 @@ impl<'a> Engine<'a> {
             if self.flights.is_empty() && cases.peek().is_none() {
                 return true;
             }
-            if !self.flights.is_empty() && !self.receive(sink) {
-                break;
+            if !self.flights.is_empty() {
+                self.receive(sink);
             }
         }
         // What is already judged belongs in a partial report, even behind a case that is not.
@@ -184,14 +217,13 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Waits up to a tick for messages, and says whether the run can go on.
-    fn receive(&mut self, sink: &mut Sink<'_>) -> bool {
+    /// Waits up to a tick for messages.
+    fn receive(&mut self, sink: &mut Sink<'_>) {
         let mut message = self.pool.messages.recv_timeout(TICK).ok();
         if message.is_none() && self.pool.hosts.iter().any(Host::has_lost_a_worker) {
-            self.pool.errors.push(Diagnostic::error(
+            self.pool.halt(Diagnostic::error(
                 "a worker thread failed, which is a bug in the orchestrator",
             ));
-            return false;
         }
         while let Some(next) = message {
             match next {
@@ -203,7 +235,6 @@ impl<'a> Engine<'a> {
             message = self.pool.messages.try_recv().ok();
         }
         sink(Event::Progress { done: self.done, asked: self.asked });
-        true
     }
 
     fn land(&mut self, ticket: u64, answers: Vec<Answer>) {

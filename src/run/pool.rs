@@ -1,31 +1,40 @@
-//! The implementations of a run, started together and stopped together.
+//! The one owner of a run's processes, and of all that goes wrong with them.
 
 use std::num::NonZeroUsize;
 use std::sync::mpsc::{Receiver, channel};
-use std::thread;
+use std::{mem, thread};
 
 use super::Sink;
 use crate::config::{Config, Implementation};
 use crate::host::{Context, Host, Message, StartError, Stop};
-use crate::model::{Diagnostic, Event, Fault, Identity};
+use crate::model::{Diagnostic, Event, Fault, Identity, Summary};
 
+/// So many of one implementation's faults are listed. Any one of them fails the run.
+const MAX_FAULTS_LISTED: usize = 100;
+
+/// The running implementations. Cases go in through `ask`, and [`Pool::finish`] says whether the
+/// answers can be trusted.
 pub struct Pool {
-    /// Those that take part, in the config's order.
-    pub identities: Vec<Identity>,
-    /// One for each identity; none where all answers come from a [`super::Memory`].
+    pub(super) identities: Vec<Identity>,
+    /// One for each identity; none where all answers come from earlier runs.
     pub(super) hosts: Vec<Host>,
     pub(super) messages: Receiver<Message>,
     pub(super) next_ticket: u64,
     pub(super) jobs: usize,
-    pub stop: Stop,
+    stop: Stop,
     /// The implementations that could not be started, or were given up.
-    pub errors: Vec<Diagnostic>,
-    pub faults: Vec<Fault>,
+    errors: Vec<Diagnostic>,
+    faults: Vec<Fault>,
+    unlisted_faults: usize,
+    /// Those that came while nobody was listening.
+    pub(super) warnings: Vec<Diagnostic>,
+    /// Whether any case that was asked has no result.
+    pub(super) cut_short: bool,
 }
 
 impl Pool {
-    /// Builds and starts the implementations. One that fails is listed in `errors`, and the others
-    /// go on.
+    /// Builds and starts the implementations. If one fails, the others go on, and the run is not
+    /// trusted.
     pub fn start(
         config: &Config,
         implementations: &[Implementation],
@@ -54,7 +63,7 @@ impl Pool {
                 })
                 .collect()
         });
-        let mut pool = Self::remembered(Vec::new(), stop);
+        let mut pool = Self::stored(Vec::new(), Vec::new(), stop);
         (pool.messages, pool.jobs) = (messages, context.jobs);
         for outcome in started {
             match outcome {
@@ -70,43 +79,89 @@ impl Pool {
         Ok(pool)
     }
 
-    /// A pool that starts nothing.
-    pub fn remembered(identities: Vec<Identity>, stop: &Stop) -> Self {
-        let (hosts, errors, faults) = Default::default();
+    /// A pool that starts nothing, for answers and faults from earlier runs.
+    pub(super) fn stored(identities: Vec<Identity>, faults: Vec<Fault>, stop: &Stop) -> Self {
         Self {
             identities,
-            hosts,
+            hosts: Vec::new(),
             messages: channel().1,
             next_ticket: 0,
             jobs: 1,
-            stop: stop.clone(),
-            errors,
+            stop: stop.child(),
+            errors: Vec::new(),
             faults,
+            unlisted_faults: 0,
+            warnings: Vec::new(),
+            cut_short: false,
         }
+    }
+
+    /// Those that take part, in the config's order.
+    pub fn identities(&self) -> &[Identity] {
+        &self.identities
+    }
+
+    /// Whether the run is already past trusting, so that nothing more is worth asking.
+    pub fn is_spoiled(&self) -> bool {
+        self.is_halted() || !self.errors.is_empty()
+    }
+
+    pub(super) fn is_halted(&self) -> bool {
+        self.stop.is_set()
+    }
+
+    /// Ends the run here, for a cause that is the orchestrator's own.
+    pub(super) fn halt(&mut self, error: Diagnostic) {
+        if !self.is_halted() {
+            self.errors.push(error);
+        }
+        self.stop.set();
     }
 
     /// Takes note of a message that is not answers.
     pub(super) fn note(&mut self, message: Message, sink: &mut Sink<'_>) {
         match message {
             Message::Answers(_) => {}
-            Message::Fault(fault) => self.faults.push(fault),
+            Message::Fault(fault) => {
+                let listed =
+                    self.faults.iter().filter(|f| f.implementation == fault.implementation);
+                match listed.count() < MAX_FAULTS_LISTED {
+                    true => self.faults.push(fault),
+                    false => self.unlisted_faults += 1,
+                }
+            }
             Message::Warning(warning) => sink(Event::Diagnostic(&warning)),
             Message::GivenUp(error) => self.errors.push(error),
         }
     }
 
-    /// Stops every process, and passes on the last warnings. Dropping the pool does the first alone.
-    pub fn shut_down(&mut self, sink: &mut Sink<'_>) {
+    /// Stops every process, passes on the last warnings, and says how the processes fared. A caller
+    /// adds what it knows of the cases, and [`Summary::conclusion`] does the rest.
+    #[must_use = "answers count for nothing until the run is known to be trusted"]
+    pub fn finish(mut self, sink: &mut Sink<'_>) -> Summary {
         self.hosts.iter().for_each(Host::stop);
         self.hosts.clear();
+        self.warnings.iter().for_each(|warning| sink(Event::Diagnostic(warning)));
         while let Ok(message) = self.messages.try_recv() {
             self.note(message, sink);
+        }
+        if self.unlisted_faults > 0 {
+            let cause = format!("{} more faults are not listed", self.unlisted_faults);
+            sink(Event::Diagnostic(&Diagnostic::warning(cause)));
+        }
+        Summary {
+            complete: !self.cut_short && self.errors.is_empty(),
+            interrupted: self.stop.is_set_from_above(),
+            errors: mem::take(&mut self.errors),
+            faults: mem::take(&mut self.faults),
+            ..Summary::default()
         }
     }
 }
 
 impl Drop for Pool {
+    /// Each host waits for its processes as it is dropped, so all are told to stop first.
     fn drop(&mut self) {
-        self.shut_down(&mut |_| {});
+        self.hosts.iter().for_each(Host::stop);
     }
 }

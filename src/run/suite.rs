@@ -6,8 +6,9 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Instant, SystemTime};
 
-use super::tracker::{Ending, Tracker};
-use super::{Engine, Memory, Policy, Pool, Sink};
+use super::engine::Engine;
+use super::tracker::{Remains, Tracker};
+use super::{Memory, Policy, Pool, Sink};
 use crate::config::{Config, Suite};
 use crate::corpus::{Query, Stream};
 use crate::host::Stop;
@@ -81,9 +82,7 @@ fn conduct(
                 (Pool::start(config, chosen, options.jobs, &options.stop, sink)?, memory)
             }
             Source::Stored { identities, faults, memory } => {
-                let mut pool = Pool::remembered(identities, &options.stop);
-                pool.faults = faults;
-                (pool, Some(memory))
+                (Pool::stored(identities, faults, &options.stop), Some(memory))
             }
         };
         let plan = Plan { started, shuffle: options.shuffle, ..plan(config, request, &pool) };
@@ -100,22 +99,20 @@ fn conduct(
         memory.iter_mut().for_each(|memory| memory.begin(&pool.identities));
         let engine = Engine::new(&mut pool, &policy)
             .remembering(memory.as_deref_mut().map(|memory| memory as _));
-        let judged_all = match options.shuffle {
+        match options.shuffle {
             None => engine.run(&mut stream, sink, |result, sink| tracker.note(&result, sink)),
             Some(seed) => run_shuffled(engine, stream.by_ref().collect(), seed, sink, &mut tracker),
-        };
-        pool.shut_down(sink);
+        }
+        let mut processes = pool.finish(sink);
         for diagnostic in memory.into_iter().flat_map(Memory::end) {
             match diagnostic.is_error() {
-                true => pool.errors.push(diagnostic),
+                true => processes.errors.push(diagnostic),
                 false => sink(Event::Diagnostic(&diagnostic)),
             }
         }
         let loaded = stream.finish();
-        let summary = tracker.conclude(
-            Ending { config, options, policy: &policy, pool: &mut pool, loaded, judged_all },
-            sink,
-        );
+        let summary =
+            tracker.conclude(processes, Remains { config, options, policy: &policy, loaded }, sink);
         Ok((plan, Summary { elapsed: clock.elapsed(), ..summary }))
     })
 }
@@ -136,13 +133,12 @@ fn run_shuffled(
     seed: u64,
     sink: &mut Sink<'_>,
     tracker: &mut Tracker<'_>,
-) -> bool {
+) {
     shuffle(&mut cases, seed);
     let mut results = Vec::new();
-    let judged_all = engine.run(cases, sink, |result, _| results.push(result));
+    engine.run(cases, sink, |result, _| results.push(result));
     results.sort_by_key(|result| result.case.index);
     results.iter().for_each(|result| tracker.note(result, sink));
-    judged_all
 }
 
 /// The order that `--shuffle` gives.
@@ -151,7 +147,7 @@ pub fn shuffle(cases: &mut [Case], seed: u64) {
 }
 
 /// What is about to run, starting now.
-pub fn plan(config: &Config, request: &Query, pool: &Pool) -> Plan {
+pub(super) fn plan(config: &Config, request: &Query, pool: &Pool) -> Plan {
     let mut command = "orchestrator".to_owned();
     if config.file.as_os_str() != "Config.toml" {
         command += &format!(" --config {}", shell_word(&config.file.to_string_lossy()));

@@ -1,8 +1,6 @@
 //! Keeps count as results come, and decides at the end whether the run can be trusted.
 
-use std::mem;
-
-use super::{Options, Policy, Pool, Sink};
+use super::{Options, Policy, Sink};
 use crate::config::{Config, Selector};
 use crate::corpus::{self, Loaded};
 use crate::model::{CaseResult, CaseStatus, Diagnostic, Divergence, Event, Plan, Stale, Summary};
@@ -17,13 +15,11 @@ pub struct Tracker<'a> {
 }
 
 /// What is known once the last case is in.
-pub struct Ending<'a> {
+pub struct Remains<'a> {
     pub config: &'a Config,
     pub options: &'a Options,
     pub policy: &'a Policy,
-    pub pool: &'a mut Pool,
     pub loaded: Loaded,
-    pub judged_all: bool,
 }
 
 impl<'a> Tracker<'a> {
@@ -55,22 +51,29 @@ impl<'a> Tracker<'a> {
         sink(Event::Judged(result));
     }
 
-    pub fn conclude(mut self, ending: Ending<'_>, sink: &mut Sink<'_>) -> Summary {
-        let (config, options, loaded) = (ending.config, ending.options, &ending.loaded);
-        let (request, interrupted) = (&options.request, options.stop.is_set());
-        self.summary.errors = mem::take(&mut ending.pool.errors);
+    /// Adds what the cases showed to how the `processes` fared.
+    pub fn conclude(
+        mut self,
+        processes: Summary,
+        remains: Remains<'_>,
+        sink: &mut Sink<'_>,
+    ) -> Summary {
+        let (config, options, loaded) = (remains.config, remains.options, &remains.loaded);
+        let Summary { complete, interrupted, errors, faults, .. } = processes;
+        let request = &options.request;
+        self.summary.errors = errors;
         for diagnostic in loaded.problems() {
             match diagnostic.is_error() {
                 true => self.summary.errors.push(diagnostic),
                 false => sink(Event::Diagnostic(&diagnostic)),
             }
         }
-        let complete = ending.judged_all && loaded.finished && self.summary.errors.is_empty();
+        let complete = complete && loaded.finished && self.summary.errors.is_empty();
         let whole = request.selection.filter.is_empty()
             && request.selection.tags.is_empty()
             && request.shard.is_none();
         if complete {
-            self.find_orphans(&ending);
+            self.find_orphans(&remains);
             if !options.gathering {
                 self.check_trust(whole, sink);
             }
@@ -87,7 +90,7 @@ impl<'a> Tracker<'a> {
             skipped_files: loaded.skipped_files.clone(),
             complete,
             interrupted,
-            faults: mem::take(&mut ending.pool.faults),
+            faults,
             busy: self
                 .plan
                 .implementations
@@ -99,9 +102,9 @@ impl<'a> Tracker<'a> {
     }
 
     /// Finds the known divergences that name no case or no implementation, which the judge never sees.
-    fn find_orphans(&mut self, ending: &Ending<'_>) {
-        let (request, ids) = (&ending.options.request, ending.config.implementation_ids());
-        let selector = Selector::new(ending.config, &request.suite, &request.selection, None);
+    fn find_orphans(&mut self, remains: &Remains<'_>) {
+        let (request, ids) = (&remains.options.request, remains.config.implementation_ids());
+        let selector = Selector::new(remains.config, &request.suite, &request.selection, None);
         // A case that does not exist has no tags, and is in no shard.
         let whole = request.selection.tags.is_empty() && request.shard.is_none();
         let tested = |entry: &&Divergence| {
@@ -110,12 +113,12 @@ impl<'a> Tracker<'a> {
             whole
                 && (ran || !ids.contains(&id))
                 && selector.would_select(&entry.case)
-                && corpus::would_open(ending.config, &request.suite, &entry.file)
+                && corpus::would_open(remains.config, &request.suite, &entry.file)
         };
-        let mut entries = Vec::from_iter(ending.policy.known.values().flatten().filter(tested));
+        let mut entries = Vec::from_iter(remains.policy.known.values().flatten().filter(tested));
         entries.sort_by_key(|entry| &entry.case);
         for entry in entries {
-            let cause = if ending.loaded.lacks(&entry.case, &entry.file) {
+            let cause = if remains.loaded.lacks(&entry.case, &entry.file) {
                 "it names no case"
             } else if !ids.contains(&entry.implementation.as_str()) {
                 "it names no implementation of the config"

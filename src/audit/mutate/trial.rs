@@ -157,7 +157,7 @@ impl<'a> Lab<'a> {
         let Options { request, jobs, stop, .. } = &self.options;
         let chosen = config.choose(suite, &request.selection.implementations)?;
         let pool = Pool::start(config, &chosen, *jobs, stop, &mut |_| {})?;
-        if pool.errors.is_empty() { Ok(()) } else { Err(Problems(pool.errors.clone())) }
+        pool.finish(&mut |_| {}).trusted().map(drop)
     }
 
     fn run(&self, config: &Config, suite: Suite) -> Result<Vec<String>, Problems> {
@@ -173,11 +173,11 @@ impl<'a> Lab<'a> {
         failures.extend(summary.stale.iter().map(ToString::to_string));
         let faults = summary.faults.iter();
         failures.extend(faults.map(|fault| format!("{}: {}", fault.implementation, fault.message)));
-        if !summary.errors.is_empty() {
+        if let Err(problems) = summary.trusted() {
             // To crash until it is given up is to be caught; never to start is not.
             self.start(config, &suite)?;
             if failures.is_empty() {
-                return Err(Problems(summary.errors));
+                return Err(problems);
             }
         }
         Ok(failures)

@@ -8,7 +8,7 @@ use crate::json::Json;
 use crate::model::{
     AnswerKind, Case, CaseResult, Expectation, Origin, Parity, Problems, Selection, Step,
 };
-use crate::run::{Engine, Policy, Pool};
+use crate::run::{Policy, Pool};
 
 /// An input, and what a generator's model expects of it.
 #[derive(Debug, Clone)]
@@ -29,20 +29,20 @@ impl Sample {
     }
 }
 
-pub struct Bench<'a> {
-    pub pool: &'a mut Pool,
+pub struct Asker<'a> {
+    pool: &'a mut Pool,
     target: &'a Target,
     selector: Selector,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Asker<'a> {
     pub fn new(config: &Config, suite: &Suite, target: &'a Target, pool: &'a mut Pool) -> Self {
         Self { pool, target, selector: Selector::new(config, suite, &Selection::default(), None) }
     }
 
     /// Whether nothing more can be asked.
     pub fn is_closed(&self) -> bool {
-        self.pool.stop.is_set() || !self.pool.errors.is_empty()
+        self.pool.is_spoiled()
     }
 
     /// The case as a run would read it once it is saved.
@@ -58,7 +58,7 @@ impl<'a> Bench<'a> {
         Ok(case)
     }
 
-    /// The results, in order; none once the bench is closed.
+    /// The results, in order; none once nothing more can be asked.
     pub fn ask(
         &mut self,
         samples: impl IntoIterator<Item = Sample>,
@@ -77,7 +77,7 @@ impl<'a> Bench<'a> {
         policy: &Policy,
     ) -> Result<Vec<CaseResult>, Problems> {
         let cases: Result<Vec<Case>, _> = samples.into_iter().map(|one| self.case(one)).collect();
-        let results = Engine::new(self.pool, policy).collect(cases?);
+        let results = self.pool.ask(policy, cases?);
         Ok(if self.is_closed() { Vec::new() } else { results })
     }
 }

@@ -10,16 +10,16 @@ use crate::files;
 use crate::json::{Json, quote};
 use crate::model::{CaseResult, Diagnostic, Digest, Expectation};
 
-pub struct Finding {
+pub struct Discovery {
     pub split: Split,
     /// The shrunk input with its answers; for an old finding, the recorded case's.
     pub result: CaseResult,
     /// How many of this run's inputs split this way.
     pub count: usize,
-    pub standing: Standing,
+    pub novelty: Novelty,
 }
 
-pub enum Standing {
+pub enum Novelty {
     New {
         /// Whether shrinking ran to its end.
         minimal: bool,
@@ -32,7 +32,7 @@ pub enum Standing {
     Unstable,
 }
 
-impl Finding {
+impl Discovery {
     pub fn input(&self) -> &Json {
         &self.result.case.steps[0].input
     }

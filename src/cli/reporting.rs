@@ -1,0 +1,71 @@
+//! Where a run's reports go.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::app::App;
+use super::flags::ReportArgs;
+use crate::config::{Config, Suite};
+use crate::model::{Diagnostic, Problems, Summary};
+use crate::report::{Destinations, Job, Reports, Terminal};
+use crate::run::{Options, Sink, Source, run_suite};
+
+impl ReportArgs {
+    pub fn destinations(&self, app: &App, config: &Config) -> Destinations {
+        self.destinations_beside(app, &config.file)
+    }
+
+    fn destinations_beside(&self, app: &App, config: &Path) -> Destinations {
+        let default = self.report.then(|| config.with_file_name("report"));
+        let path = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let github = env::var_os("GITHUB_ACTIONS").is_some_and(|set| set == "true").then(|| Job {
+            workspace: path("GITHUB_WORKSPACE").unwrap_or_else(|| ".".into()),
+            root: config.with_file_name("."),
+            summary: path("GITHUB_STEP_SUMMARY"),
+        });
+        Destinations {
+            stdout: app.global.json,
+            folder: self.report_dir.clone().or(default),
+            github,
+        }
+    }
+
+    /// Reports a run that could not begin, so that the reports of the last one do not stand for it.
+    pub fn refused(&self, app: &App, mut problems: Problems) -> Problems {
+        let mut to = self.destinations_beside(app, &app.global.config);
+        // With no config, this is likely the wrong folder to write to.
+        to.folder = to.folder.filter(|_| app.global.config.is_file());
+        let suite = app.global.suite.as_deref().unwrap_or(Suite::DEFAULT);
+        let reports = Reports::refused(to, suite, &problems);
+        problems.0.extend(reports.and_then(|reports| announce(app, reports)).err());
+        problems
+    }
+}
+
+/// Runs a suite with the terminal and the reports listening, and `also`.
+pub fn reported(
+    app: &App,
+    args: &ReportArgs,
+    config: &Config,
+    options: &Options,
+    source: Source<'_>,
+    also: &mut Sink<'_>,
+) -> Result<Summary, Problems> {
+    let destinations = args.destinations(app, config);
+    let mut options = options.clone();
+    options.request.digest = destinations.any();
+    let (mut terminal, mut reports) = (Terminal::new(app.console), Reports::new(destinations)?);
+    let summary = run_suite(config, &options, source, &mut |event| {
+        reports.event(event);
+        terminal.event(event);
+        also(event);
+    })
+    .map_err(|problems| args.refused(app, problems))?;
+    announce(app, reports)?;
+    Ok(summary)
+}
+
+/// Says what changed, and which reports were written.
+pub fn announce(app: &App, reports: Reports) -> Result<(), Diagnostic> {
+    reports.finish(app.console)
+}

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
 use serde_json::Value;
 
+use crate::formats::FORMATS;
 use crate::formats::vectors::{FILE_KEYS, STEP_KEYS, VECTOR_KEYS};
 
 fn path(name: &str) -> PathBuf {
@@ -30,7 +31,12 @@ fn assert_derived<T: JsonSchema>(name: &str, settings: SchemaSettings) {
 
 #[test]
 fn the_derived_schemas_are_up_to_date() {
-    assert_derived::<crate::config::Config>("config", SchemaSettings::draft2020_12());
+    let list_formats = |schema: &mut Schema| {
+        let format = schema.pointer_mut("/$defs/Corpus/properties/format").unwrap();
+        format["enum"] = FORMATS.iter().map(|format| format.name()).collect();
+    };
+    let config = SchemaSettings::draft2020_12().with_transform(list_formats);
+    assert_derived::<crate::config::Config>("config", config);
     assert_derived::<crate::store::KnownFile>("known-divergences", SchemaSettings::draft2020_12());
     assert_derived::<crate::audit::Records>("audit", SchemaSettings::draft2020_12());
     assert_derived::<crate::audit::Ledger>("ledger", SchemaSettings::draft2020_12());

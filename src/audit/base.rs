@@ -6,7 +6,8 @@ use tempfile::TempDir;
 
 use super::git::{self, Repo, Revision};
 use super::inventory::Inventory;
-use crate::config::{Config, Format};
+use crate::config::Config;
+use crate::formats;
 use crate::host::Stop;
 use crate::model::{Diagnostic, Problems};
 use crate::store::Known;
@@ -62,7 +63,7 @@ impl Base {
                 *path = copied.unwrap_or(found);
             }
             let exists = self.had_config || root.join(&corpus.path).exists();
-            corpus.format == Format::Command || (recorded && exists)
+            !formats::named(&corpus.format).has_files() || (recorded && exists)
         });
         // Tools are installed, not committed.
         let tools: Vec<_> = self.config.path.iter().map(|path| today.root.join(path)).collect();

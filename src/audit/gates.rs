@@ -8,7 +8,8 @@ use super::ledger::Ledger;
 use super::outcome::{Gate, GateOutcome, Outcome};
 use super::records::Records;
 use super::{ceilings, provenance, published, weakening, wire};
-use crate::config::{Config, Corpus, Format};
+use crate::config::{Config, Corpus};
+use crate::formats;
 use crate::host::Stop;
 use crate::model::{Diagnostic, Problems};
 use crate::store::Known;
@@ -43,7 +44,7 @@ pub fn check(
 ) -> Result<Outcome, Problems> {
     let repo = history.as_ref().map(|(repo, _)| *repo);
     let versioned = |corpus: &Corpus| {
-        corpus.format == Format::Command
+        !formats::named(&corpus.format).has_files()
             || repo.is_some_and(|repo| repo.holds(&config.root.join(&corpus.path)))
     };
     let (known, records) = (Known::load(&config.file)?, Records::load(&config.file)?);

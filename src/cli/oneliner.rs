@@ -4,7 +4,7 @@ use super::app::App;
 use super::exit::ExitResult;
 use super::flags::RunArgs;
 use super::single;
-use crate::formats::ethereum::oneliner;
+use crate::formats::oneliner;
 use crate::model::{Case, CaseResult, CaseStatus, Outcome};
 use crate::report::failure::findings;
 use crate::report::text::{self, Paint, clipped, columns};

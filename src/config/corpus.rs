@@ -1,14 +1,13 @@
 //! `[[corpus]]`: where cases come from, and how their outputs are compared.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::golden::{self, GoldenTree};
-use super::json_cases::{self, JsonCases};
+use super::golden::GoldenTree;
+use super::json_cases::JsonCases;
 use super::normalise::Normalisers;
 use super::{Argv, Checker};
 use crate::json::{Pattern, Pointer};
@@ -19,7 +18,9 @@ use crate::model::{Diagnostic, Evidence, MatchMode, Name};
 pub struct Corpus {
     /// A folder, or one file.
     pub path: PathBuf,
-    pub format: Format,
+    /// How its cases are written down.
+    #[schemars(with = "String")]
+    pub format: Name,
     /// Put before each case's id, followed by a dot unless it ends in `.`, `/`, `-`, `_` or `:`.
     pub prefix: String,
     /// The only implementations that are asked.
@@ -54,32 +55,11 @@ pub struct Corpus {
     pub errors: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    #[default]
-    Vectors,
-    Bsv,
-    Golden,
-    Plutus,
-    Runar,
-    Json,
-    Command,
-    Ethereum,
-    Cellscript,
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 impl Default for Corpus {
     fn default() -> Self {
         Self {
             path: "vectors".into(),
-            format: Format::Vectors,
+            format: Self::DEFAULT_FORMAT.into(),
             prefix: String::new(),
             implementations: None,
             method: None,
@@ -100,6 +80,21 @@ impl Default for Corpus {
 }
 
 impl Corpus {
+    pub const DEFAULT_FORMAT: &str = "vectors";
+
+    /// The keys that only some formats read, each with whether it is given.
+    pub fn format_keys(&self) -> [(&'static str, bool); 7] {
+        [
+            ("golden", self.golden.is_some()),
+            ("json", self.json.is_some()),
+            ("command", self.command.is_some()),
+            ("fork", self.fork.is_some()),
+            ("filled", self.filled.is_some()),
+            ("compilers", !self.compilers.is_empty()),
+            ("errors", self.errors.is_some()),
+        ]
+    }
+
     pub(super) fn check(&self, implementations: &[&str], at: &mut Checker) {
         at.refer(
             "implementations",
@@ -113,29 +108,5 @@ impl Corpus {
             let cause = "`match = \"bytes\"` compares whole texts, so `ignore`, `normalize` and `fields` cannot apply";
             at.report("match", Diagnostic::error(cause));
         }
-        let format_keys: [(&str, bool, &[Format]); 7] = [
-            ("golden", self.golden.is_some(), &[Format::Golden, Format::Plutus, Format::Runar]),
-            ("json", self.json.is_some(), &[Format::Json]),
-            ("command", self.command.is_some(), &[Format::Command]),
-            ("fork", self.fork.is_some(), &[Format::Ethereum]),
-            ("filled", self.filled.is_some(), &[Format::Ethereum]),
-            ("compilers", !self.compilers.is_empty(), &[Format::Ethereum]),
-            ("errors", self.errors.is_some(), &[Format::Cellscript]),
-        ];
-        for (key, given, formats) in format_keys {
-            if given && !formats.contains(&self.format) {
-                at.report(
-                    key,
-                    Diagnostic::error(format!("`{key}` belongs to format = \"{}\"", formats[0])),
-                );
-            } else if !given && self.format.to_string() == key {
-                at.report(
-                    "format",
-                    Diagnostic::error(format!("format = \"{key}\" needs the key `{key}`")),
-                );
-            }
-        }
-        golden::check(self, at);
-        json_cases::check(self, at);
     }
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Checker, Corpus, Encoding, Format, PathGlob};
-use crate::model::{Diagnostic, MatchMode, wildcard_matches};
+use super::{Checker, Encoding, PathGlob};
+use crate::model::{Diagnostic, wildcard_matches};
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -123,7 +123,7 @@ impl GoldenTree {
         })
     }
 
-    fn check(&self, at: &mut Checker) {
+    pub fn check(&self, at: &mut Checker) {
         if self.inputs.is_empty() {
             let hint = "name the input files, as in inputs = [\"**/*.txt\"]";
             at.report("inputs", Diagnostic::error("a golden tree needs `inputs`").hint(hint));
@@ -147,37 +147,5 @@ impl GoldenTree {
             }
             fields.push(golden.field.clone());
         });
-    }
-}
-
-pub(super) fn check(corpus: &Corpus, at: &mut Checker) {
-    match (corpus.format, &corpus.golden) {
-        (Format::Golden, Some(tree)) => {
-            if corpus.method.is_none() {
-                at.report(
-                    "format",
-                    Diagnostic::error("format = \"golden\" needs the corpus's key `method`"),
-                );
-            }
-            at.within("golden", |at| tree.check(at));
-        }
-        (Format::Plutus | Format::Runar, Some(_)) => {
-            let problem =
-                Diagnostic::error(format!("format = \"{}\" has a fixed layout", corpus.format));
-            at.report("golden", problem.hint("describe another one with format = \"golden\""));
-        }
-        _ => {}
-    }
-    let by_field = matches!(corpus.format, Format::Plutus | Format::Runar)
-        || corpus
-            .golden
-            .iter()
-            .flat_map(|tree| &tree.expected)
-            .any(|golden| golden.field.is_some());
-    if by_field && corpus.mode == Some(MatchMode::Bytes) {
-        at.report(
-            "match",
-            Diagnostic::error("`match = \"bytes\"` needs one golden that is the whole output"),
-        );
     }
 }

@@ -8,7 +8,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Checker, Corpus, PathGlob, TomlJson};
+use super::{Checker, PathGlob, TomlJson};
 use crate::json::Pointer;
 use crate::model::Diagnostic;
 
@@ -132,7 +132,7 @@ impl Place {
 }
 
 impl JsonCases {
-    fn check(&self, at: &mut Checker) {
+    pub fn check(&self, at: &mut Checker) {
         let inputs = self.input.places();
         let expected = self.expected.as_ref().map(Shape::places).unwrap_or_default();
         let marks = self
@@ -181,11 +181,5 @@ impl JsonCases {
                 );
             }
         }
-    }
-}
-
-pub(super) fn check(corpus: &Corpus, at: &mut Checker) {
-    if let Some(cases) = &corpus.json {
-        at.within("json", |at| cases.check(at));
     }
 }

@@ -17,7 +17,7 @@ mod suite;
 mod values;
 
 pub use check::Checker;
-pub use corpus::{Corpus, Format};
+pub use corpus::Corpus;
 pub use document::Document;
 pub use exec::{Call, Encoding, InputFile};
 pub use implementation::{Implementation, Isolation};

@@ -83,14 +83,18 @@ fn default_corpora() -> Vec<Corpus> {
 }
 
 impl Config {
-    pub fn load(file: &Path) -> Result<Self, Problems> {
+    /// What [`Config::load`] does, given the check of what is particular to a corpus's format.
+    pub fn read(file: &Path, check_format: fn(&Corpus, &mut Checker)) -> Result<Self, Problems> {
         let document = Document::open(file).map_err(|problem| match file.exists() {
             true => problem,
             false => problem.hint(
                 "run `orchestrator init` to start a project here, or name a config with --config",
             ),
         })?;
-        let mut config = document.read(true, Self::check)?;
+        let mut config = document.read(true, |config: &Self, at| {
+            config.check(at);
+            at.each("corpus", &config.corpora, check_format);
+        })?;
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         config.root = folder

@@ -3,10 +3,12 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
+use super::files::Files;
+use super::ids::Ids;
+use super::reading::Reading;
 use super::regressions;
-use crate::config::{Config, Format, PathRules, Selector, Suite};
-use crate::formats::loader::{Ids, Loader};
-use crate::formats::{bsv, cellscript, command, ethereum, golden, json, plutus, runar, vectors};
+use crate::config::{Config, Selector, Suite};
+use crate::formats::loader::Log;
 use crate::model::{Case, Diagnostic, Digest, Problems, Selection, Severity, Shard, nearest};
 
 /// Reading keeps this far ahead of selecting. So a corpus within it is checked whole before its
@@ -66,25 +68,25 @@ impl Loaded {
 
 /// Gives each selected case to `sink`, in corpus order, for as long as it returns true. After an
 /// error it gets no more, and the rest is only checked.
-pub fn load(config: &Config, request: &Query, sink: impl FnMut(Case) -> bool) -> Loaded {
+pub fn load(config: &Config, query: &Query, sink: impl FnMut(Case) -> bool) -> Loaded {
     let mut picker = Picker {
-        selector: Selector::new(config, &request.suite, &request.selection, request.shard),
+        selector: Selector::new(config, &query.suite, &query.selection, query.shard),
         waiting: VecDeque::new(),
         waiting_bytes: 0,
-        hasher: request.digest.then(blake3::Hasher::new),
+        hasher: query.digest.then(blake3::Hasher::new),
         selected: 0,
         error: None,
         sink,
     };
     let mut take = |case| picker.take(case);
-    let mut loader = Loader::new(config, PathRules::new(config, &request.suite), &mut take);
-    read_corpora(&mut loader);
-    regressions::read(&mut loader);
-    let stopped = loader.stopped();
-    let Loader { diagnostics, paths, ids, unopened, .. } = loader;
+    let mut reading = Reading::new(config, &query.suite);
+    reading.corpora(&mut take);
+    reading.findings(&mut take);
+    let Reading { files: Files { paths, unopened, .. }, log, ids, .. } = reading;
+    let Log { diagnostics, stopped, .. } = log;
     let mut loaded =
         Loaded { diagnostics, ids, unopened, skipped_files: paths.skipped(), ..Loaded::default() };
-    if request.strict {
+    if query.strict {
         loaded.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
     }
     loaded.finished = !stopped && !loaded.has_errors() && picker.release(0, 0);
@@ -93,14 +95,14 @@ pub fn load(config: &Config, request: &Query, sink: impl FnMut(Case) -> bool) ->
             .unmatched()
             .chain(picker.selector.unmatched(loaded.unopened.is_empty()))
             .collect();
-        if request.strict {
+        if query.strict {
             loaded.unmatched.iter_mut().for_each(|it| it.severity = Severity::Error);
         }
         loaded.unmatched.extend(
             picker
                 .selector
                 .unmatched_filters()
-                .map(|pattern| unmatched_filter(config, request, pattern)),
+                .map(|pattern| unmatched_filter(config, query, pattern)),
         );
     }
     loaded.diagnostics.extend(picker.error);
@@ -108,24 +110,6 @@ pub fn load(config: &Config, request: &Query, sink: impl FnMut(Case) -> bool) ->
     loaded.filtered = picker.selector.filtered;
     loaded.digest = picker.hasher.map(|hasher| hasher.finalize().into()).unwrap_or_default();
     loaded
-}
-
-pub(super) fn read_corpora(loader: &mut Loader) {
-    for corpus in &loader.config.corpora {
-        let read = match corpus.format {
-            _ if loader.stopped() => break,
-            Format::Vectors => vectors::read,
-            Format::Bsv => bsv::read,
-            Format::Golden => golden::read,
-            Format::Plutus => plutus::read,
-            Format::Runar => runar::read,
-            Format::Json => json::read,
-            Format::Command => command::read,
-            Format::Ethereum => ethereum::read,
-            Format::Cellscript => cellscript::read,
-        };
-        read(corpus, loader);
-    }
 }
 
 /// Whether the suite's `paths` would take a file, named from its corpus's folder, if there were one.
@@ -142,17 +126,17 @@ pub fn would_open(config: &Config, suite: &Suite, file: &str) -> bool {
 /// Whether the pattern matches a case that the suite leaves out.
 fn lies_outside(config: &Config, suite: &Suite, pattern: &str) -> bool {
     let selection = Selection { filter: vec![pattern.to_owned()], ..Selection::default() };
-    let request = Query { suite: Suite::everything(), selection, ..Query::default() };
+    let query = Query { suite: Suite::everything(), selection, ..Query::default() };
     (suite.paths.is_some() || suite.allow_tests.is_some())
-        && load(config, &request, |_| false).selected > 0
+        && load(config, &query, |_| false).selected > 0
 }
 
-fn unmatched_filter(config: &Config, request: &Query, pattern: &str) -> Diagnostic {
+fn unmatched_filter(config: &Config, query: &Query, pattern: &str) -> Diagnostic {
     let warning = Diagnostic::warning(format!("--filter `{pattern}` matches no case"));
-    if lies_outside(config, &request.suite, pattern) {
-        return warning.hint(format!("what it matches is outside suite `{}`", request.suite.id));
+    if lies_outside(config, &query.suite, pattern) {
+        return warning.hint(format!("what it matches is outside suite `{}`", query.suite.id));
     }
-    match nearest_names(config, &request.suite, pattern) {
+    match nearest_names(config, &query.suite, pattern) {
         near if near.is_empty() => warning,
         near => warning.hint(format!("did you mean `{}`?", near.join("` or `"))),
     }
@@ -210,11 +194,11 @@ pub fn find(config: &Config, suite: &Suite, id: &str) -> Result<Case, Problems> 
 /// The selected cases that `wanted` picks, or all that is wrong with the files.
 pub fn collect(
     config: &Config,
-    request: &Query,
+    query: &Query,
     mut wanted: impl FnMut(&Case) -> bool,
 ) -> Result<Vec<Case>, Problems> {
     let mut cases = Vec::new();
-    let loaded = load(config, request, |case| {
+    let loaded = load(config, query, |case| {
         cases.extend(wanted(&case).then_some(case));
         true
     });

@@ -1,8 +1,12 @@
 //! Reads every corpus of a config, and selects and streams its cases.
 
+mod files;
+mod ids;
 mod load;
+mod reading;
 pub mod regressions;
 mod stream;
 
 pub use load::{Loaded, Query, collect, find, load, would_open};
+pub use reading::methods;
 pub use stream::Stream;

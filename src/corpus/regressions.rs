@@ -2,14 +2,11 @@
 //! each is compared by the rules of its method's corpus.
 
 use std::collections::HashMap;
-use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::load;
-use crate::config::{Config, Corpus, Format, PathRules, Suite};
-use crate::formats::loader::Loader;
-use crate::formats::{normalise, vectors};
+use crate::config::{Config, Corpus};
+use crate::formats::normalise;
 use crate::model::{Case, Name, Rules};
 
 pub(super) const FOLDER: &str = "vectors/regressions";
@@ -49,13 +46,8 @@ impl Terms {
 pub struct Methods(HashMap<Name, Terms>);
 
 impl Methods {
-    /// Reads all the corpora. What is wrong with them is for a run to report.
-    pub fn read(config: &Config) -> Self {
-        let mut discard = |_| true;
-        let paths = PathRules::new(config, &Suite::everything());
-        let mut loader = Loader::new(config, paths, &mut discard);
-        load::read_corpora(&mut loader);
-        loader.methods
+    pub fn has(&self, method: &str) -> bool {
+        self.0.contains_key(method)
     }
 
     pub fn note(&mut self, case: &Case) {
@@ -78,7 +70,7 @@ impl Methods {
     pub fn terms(&self, config: &Config, method: &str) -> Terms {
         self.0.get(method).cloned().unwrap_or_else(|| {
             let holds = |corpus: &&Corpus| {
-                corpus.format == Format::Vectors
+                corpus.format == Corpus::DEFAULT_FORMAT
                     && config.root.join(FOLDER).starts_with(config.root.join(&corpus.path))
             };
             let corpus = config.corpora.iter().find(holds).cloned().unwrap_or_default();
@@ -86,24 +78,4 @@ impl Methods {
             Terms { rules, implementations: corpus.implementations }
         })
     }
-}
-
-pub(super) fn read(loader: &mut Loader) {
-    let config = loader.config;
-    if loader.stopped() || !config.root.join(FOLDER).is_dir() {
-        return;
-    }
-    // A suite's `paths` may have left a method's corpus unopened.
-    let narrowed = !loader.unopened.is_empty();
-    let (seen, all) = (mem::take(&mut loader.methods), std::cell::OnceCell::new());
-    loader.reading_findings = true;
-    let corpus = Corpus { path: FOLDER.into(), ..Corpus::default() };
-    vectors::read_with(&corpus, loader, Rules::default(), |case, _| {
-        let method = case.steps[0].method.clone();
-        let methods = match narrowed && !seen.0.contains_key(&method) {
-            true => all.get_or_init(|| Methods::read(config)),
-            false => &seen,
-        };
-        methods.terms(config, &method).apply(case);
-    });
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::config::fuzz::Fuzz;
 use crate::config::{Config, Corpus, Suite};
-use crate::corpus::regressions::{self, Methods, Terms};
+use crate::corpus::regressions::{self, Terms};
 use crate::corpus::{self, Query};
 use crate::json::Value;
 use crate::model::{Case, Diagnostic, Problems, suggestion};
@@ -44,7 +44,7 @@ pub fn targets(config: &Config, suite: &Suite, id: Option<&str>) -> Result<Vec<T
     let is_saved = |case: &Case| regressions::is_saved(&config, &case.origin.file.path);
     recorded.retain(|case| is_saved(case) || known.contains_key(&case.id));
 
-    let methods = Methods::read(&config);
+    let methods = corpus::methods(&config);
     let target = |fuzz: Fuzz| {
         let own = |case: &&Case| case.steps[0].method == fuzz.method();
         // Findings are left out, so that a seed gives the same inputs after they are saved.

@@ -1,21 +1,31 @@
 //! `format = "bsv"`: vector files, with what the BSV corpus means by `expected`.
 
+use std::sync::Arc;
+
 use super::loader::Loader;
 use super::vectors;
 use crate::config::Corpus;
+use crate::formats::Format;
 use crate::json::{Json, Kind, Node};
 use crate::model::{Case, Expectation, MatchMode, Parity, Rules, Slot};
 
 const PROSE: [&str; 2] = ["note", "schema_note"];
 const REJECTION_FLAGS: [&str; 2] = ["error", "throws"];
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    vectors::read_with(
-        corpus,
-        loader,
-        Rules { mode: MatchMode::Subset, ..Rules::default() },
-        adjust,
-    );
+pub struct Bsv;
+
+impl Format for Bsv {
+    fn name(&self) -> &'static str {
+        "bsv"
+    }
+
+    fn rules(&self) -> Rules {
+        Rules { mode: MatchMode::Subset, ..Rules::default() }
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        vectors::read_with(corpus, &rules, loader, adjust);
+    }
 }
 
 fn adjust(case: &mut Case, vector: Node<'_>) {

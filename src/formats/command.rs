@@ -4,31 +4,47 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::loader::{JsonFile, Loader};
-use super::normalise;
 use super::vectors::{self, Header};
 use crate::config::{Argv, Corpus};
 use crate::files::BYTE_ORDER_MARK;
+use crate::formats::Format;
 use crate::host::Tool;
 use crate::model::{Case, Diagnostic, Evidence, Parity, Rules, Slot, SourceFile};
 
 const TIMEOUT: Duration = Duration::from_secs(600);
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    let Some(command) = &corpus.command else { return };
-    let stand_in = loader.source(corpus, &loader.config.root.join(&corpus.path));
-    if !loader.opens(&stand_in) {
-        return;
+pub struct Command;
+
+impl Format for Command {
+    fn name(&self) -> &'static str {
+        "command"
     }
-    let tool = Tool { argv: command, stdin: "", env: &[], timeout: TIMEOUT };
-    let Some(output) = loader.ok(tool.output(loader.config).map_err(Diagnostic::error)) else {
-        return;
-    };
-    let file = Arc::new(SourceFile {
-        path: stand_in.path.clone(),
-        shown: format!("the output of `{command}`"),
-        relative: stand_in.relative.clone(),
-    });
-    read_lines(corpus, command, &file, &output, loader);
+
+    fn keys(&self) -> &'static [&'static str] {
+        &["command"]
+    }
+
+    fn has_files(&self) -> bool {
+        false
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        let Some(command) = &corpus.command else { return };
+        let stand_in = loader.source(corpus, &loader.config.root.join(&corpus.path));
+        if !loader.opens(&stand_in) {
+            return;
+        }
+        let tool = Tool { argv: command, stdin: "", env: &[], timeout: TIMEOUT };
+        let Some(output) = loader.ok(tool.output(loader.config).map_err(Diagnostic::error)) else {
+            return;
+        };
+        let file = Arc::new(SourceFile {
+            path: stand_in.path.clone(),
+            shown: format!("the output of `{command}`"),
+            relative: stand_in.relative.clone(),
+        });
+        read_lines(corpus, command, &file, &output, rules, loader);
+    }
 }
 
 fn read_lines(
@@ -36,6 +52,7 @@ fn read_lines(
     command: &Argv,
     file: &Arc<SourceFile>,
     output: &[u8],
+    rules: Arc<Rules>,
     loader: &mut Loader,
 ) {
     let output = output.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(output);
@@ -49,7 +66,7 @@ fn read_lines(
         evidence: corpus.evidence.unwrap_or(Evidence::Absolute),
         implementations: None,
         tags: Vec::new(),
-        rules: normalise::rules(corpus, Rules::default()),
+        rules,
     };
     let lines = (1..).zip(output.split(|byte| *byte == b'\n'));
     for (number, line) in lines.filter(|(_, line)| !line.trim_ascii().is_empty()) {

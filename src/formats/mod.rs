@@ -1,16 +1,22 @@
-//! Files to cases, and expected values back to files: one module a format.
-//!
-//! A format asks the [`loader::Loader`] for files, and hands it cases and diagnostics.
+//! Files to cases, and expected values back to files: one module a [`Format`].
 
-pub mod bsv;
-pub mod cellscript;
-pub mod command;
-pub mod ethereum;
-pub mod golden;
-pub mod json;
+mod bsv;
+mod cellscript;
+mod command;
+mod ethereum;
+mod format;
+mod golden;
+mod json;
 pub mod loader;
 pub mod normalise;
 mod object;
-pub mod plutus;
-pub mod runar;
+mod plutus;
+mod registry;
+mod runar;
 pub mod vectors;
+
+pub use ethereum::oneliner;
+pub use format::{Edit, Format};
+#[cfg(test)]
+pub use registry::FORMATS;
+pub use registry::named;

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::golden::{File, Input, Tree, is_skipped, split};
+use super::golden::{File, Input, Tree, check_preset, is_skipped, split};
 use super::loader::Loader;
 use super::normalise::Hex;
-use crate::config::Corpus;
+use crate::config::{Checker, Corpus};
 use crate::files::parse_json;
+use crate::formats::Format;
 use crate::json::Json;
 use crate::model::{Diagnostic, Evidence, Name, Normalise, Rules, SourceFile, suggestion};
 
@@ -38,27 +39,47 @@ struct Manifest {
     compilers_justification: Option<String>,
 }
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    let settings = toml::from_str(SETTINGS).expect("the preset is valid");
-    let pattern = |text: &str| text.parse().expect("a pattern");
-    let rules = Rules {
-        ignore: vec![pattern("**/sourceLoc")],
-        normalise: vec![Normalise {
-            at: pattern("/script"),
-            when: Vec::new(),
-            with: Arc::new(Hex),
-        }],
-        ..Rules::default()
-    };
-    let tree = Tree::new(corpus, settings, "runar.compile", Evidence::Horizontal, rules);
-    let files = loader.walk(corpus, |_| true);
-    let mut fixtures: BTreeMap<&str, Vec<&File>> = BTreeMap::new();
-    for file in &files {
-        fixtures.entry(split(&file.relative).0).or_default().push(file);
+pub struct Runar;
+
+impl Format for Runar {
+    fn name(&self) -> &'static str {
+        "runar"
     }
-    let inputs: Vec<Input> = fixtures.values().flat_map(|files| fixture(files, loader)).collect();
-    tree.layout.warn_of_orphans(&files, &inputs, loader);
-    tree.read(inputs, loader);
+
+    fn keys(&self) -> &'static [&'static str] {
+        &["golden"]
+    }
+
+    fn check(&self, corpus: &Corpus, at: &mut Checker) {
+        check_preset(corpus, at);
+    }
+
+    fn rules(&self) -> Rules {
+        let pattern = |text: &str| text.parse().expect("a pattern");
+        Rules {
+            ignore: vec![pattern("**/sourceLoc")],
+            normalise: vec![Normalise {
+                at: pattern("/script"),
+                when: Vec::new(),
+                with: Arc::new(Hex),
+            }],
+            ..Rules::default()
+        }
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        let settings = toml::from_str(SETTINGS).expect("the preset is valid");
+        let tree = Tree::new(corpus, settings, "runar.compile", Evidence::Horizontal, &rules);
+        let files = loader.walk(corpus, |_| true);
+        let mut fixtures: BTreeMap<&str, Vec<&File>> = BTreeMap::new();
+        for file in &files {
+            fixtures.entry(split(&file.relative).0).or_default().push(file);
+        }
+        let inputs: Vec<Input> =
+            fixtures.values().flat_map(|files| fixture(files, loader)).collect();
+        tree.layout.warn_of_orphans(&files, &inputs, loader);
+        tree.read(inputs, loader);
+    }
 }
 
 /// Whether the name ends in `.runar.` and a syntax, whichever that is.

@@ -17,6 +17,8 @@ pub struct Case {
     /// Its position in the corpora.
     pub index: usize,
     pub origin: Origin,
+    /// The name of the format that read it, and can rewrite it.
+    pub format: &'static str,
     /// A JSON string, left undecoded because few are ever shown.
     pub description: Option<Json>,
     pub tags: Vec<String>,
@@ -118,6 +120,7 @@ impl Case {
             group_length: group.len(),
             index: 0,
             origin,
+            format: "",
             description: None,
             tags: Vec::new(),
             parity: Parity::Required,

@@ -13,9 +13,9 @@ use self::confine::confine;
 use self::registry::Registry;
 use self::scenario::{EntryKind, Scenario};
 use super::loader::{JsonFile, Loader};
-use super::normalise;
 use crate::config::Corpus;
 use crate::files;
+use crate::formats::Format;
 use crate::json::{Json, Value};
 use crate::model::{
     Case, Diagnostic, Evidence, Expectation, MatchMode, Name, Rules, SourceFile, Step,
@@ -25,20 +25,37 @@ const SUFFIX: &str = ".scenario.json";
 const MAX_SCENARIO_BYTES: u64 = 1 << 20;
 const METHOD: &str = "cellscript.run";
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    let Some(registry) = loader.ok(read_registry(corpus, loader)) else { return };
-    let sources = loader.walk(corpus, |path| path.ends_with(SUFFIX));
-    if sources.is_empty() {
-        loader.report(
-            Diagnostic::error(format!("holds no `*{SUFFIX}` file")).in_file(corpus.path.display()),
-        );
+pub struct CellScript;
+
+impl Format for CellScript {
+    fn name(&self) -> &'static str {
+        "cellscript"
     }
-    for source in sources {
-        if loader.opens(&source) {
-            read_scenario(corpus, &source, registry.as_ref(), loader);
+
+    fn keys(&self) -> &'static [&'static str] {
+        &["errors"]
+    }
+
+    fn rules(&self) -> Rules {
+        Rules { mode: MatchMode::Subset, ..Rules::default() }
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        let Some(registry) = loader.ok(read_registry(corpus, loader)) else { return };
+        let sources = loader.walk(corpus, |path| path.ends_with(SUFFIX));
+        if sources.is_empty() {
+            loader.report(
+                Diagnostic::error(format!("holds no `*{SUFFIX}` file"))
+                    .in_file(corpus.path.display()),
+            );
         }
-        if loader.stopped() {
-            return;
+        for source in sources {
+            if loader.opens(&source) {
+                read_scenario(corpus, &source, registry.as_ref(), &rules, loader);
+            }
+            if loader.stopped() {
+                return;
+            }
         }
     }
 }
@@ -54,6 +71,7 @@ fn read_scenario(
     corpus: &Corpus,
     source: &Arc<SourceFile>,
     registry: Option<&Registry>,
+    rules: &Rules,
     loader: &mut Loader,
 ) {
     let Some((file, scenario)) = loader.ok(parse(source)) else { return };
@@ -71,7 +89,7 @@ fn read_scenario(
     if let Some(program) =
         loader.ok(program.map_err(|cause| file.error(at, format!("`source`: {cause}"))))
     {
-        loader.case(corpus, case(corpus, &file, &scenario, &program));
+        loader.case(corpus, case(corpus, &file, &scenario, &program, rules));
     }
 }
 
@@ -113,13 +131,13 @@ fn expectation(written: &scenario::Expectation) -> Expectation {
     Expectation::Output(Json::object([("status", Json::string("pass"))].into_iter().chain(result)))
 }
 
-fn rules(corpus: &Corpus, scenario: &Scenario) -> Arc<Rules> {
-    let mut rules = Rules { mode: MatchMode::Subset, ..Rules::default() };
+fn rules(shared: &Rules, scenario: &Scenario) -> Arc<Rules> {
+    let mut rules = shared.clone();
     // Backends spell results in their own ways, so one counts only where the scenario states it.
     if scenario.steps.iter().all(|step| step.expectation.result.is_none()) {
         rules.ignore.extend("/result".parse());
     }
-    normalise::rules(corpus, rules)
+    Arc::new(rules)
 }
 
 fn claims(scenario: &Scenario, file: &SourceFile) -> Vec<(&'static str, String)> {
@@ -138,7 +156,13 @@ fn claims(scenario: &Scenario, file: &SourceFile) -> Vec<(&'static str, String)>
     claims
 }
 
-fn case(corpus: &Corpus, file: &JsonFile, scenario: &Scenario, program: &str) -> Case {
+fn case(
+    corpus: &Corpus,
+    file: &JsonFile,
+    scenario: &Scenario,
+    program: &str,
+    shared: &Rules,
+) -> Case {
     let (method, input) =
         (corpus.method.clone().unwrap_or_else(|| Name::from(METHOD)), input(file, program));
     let steps = scenario.steps.iter().map(|step| Step {
@@ -152,7 +176,7 @@ fn case(corpus: &Corpus, file: &JsonFile, scenario: &Scenario, program: &str) ->
         &scenario.name,
         file.origin(file.json.node()),
         steps.collect(),
-        rules(corpus, scenario),
+        rules(shared, scenario),
     );
     case.claims = claims(scenario, &file.file);
     case

@@ -16,4 +16,4 @@ mod scalar;
 mod test;
 mod tree;
 
-pub use read::read;
+pub use read::Ethereum;

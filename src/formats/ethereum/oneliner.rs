@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::assembler::{assemble, opcode};
 use super::fork::Fork;
 use super::input::{Account, Accounts, Env, Input, METHOD, Transaction, to_json};
+use super::read::Ethereum;
 use super::scalar::{self, brief, is_hex, prefixed, quantity};
 use super::tree::{Flaw, Parsed};
-use crate::config::{Config, Format};
-use crate::formats::normalise;
+use crate::config::Config;
+use crate::formats::{Format, normalise};
 use crate::json::{Json, Node};
 use crate::model::{Case, Diagnostic, Origin, Parity, Rules, SourceFile, Step};
 
@@ -63,7 +64,7 @@ impl<'a> Part<'a> {
 
 /// The case that `spec` describes, for the EVMs and the fork of the config's first such corpus.
 pub fn case(config: &Config, spec: &str) -> Result<Case, Diagnostic> {
-    let corpus = config.corpora.iter().find(|corpus| corpus.format == Format::Ethereum);
+    let corpus = config.corpora.iter().find(|corpus| corpus.format == Ethereum.name());
     let fork = Fork::of(corpus)
         .map_err(|cause| Diagnostic::error(cause).in_file(config.file.display()))?;
     let input = input(spec, fork).map_err(|flaw| pointed(spec, &flaw))?;

@@ -13,8 +13,8 @@ use super::test::Test;
 use super::tree::{Parsed, Tree};
 use super::{filled, filler, input};
 use crate::config::{Config, Corpus};
+use crate::formats::Format;
 use crate::formats::loader::Loader;
-use crate::formats::normalise;
 use crate::json::Json;
 use crate::model::{
     Case, Diagnostic, Evidence, Expectation, MatchMode, Origin, Rules, SourceFile, Step, suggestion,
@@ -28,16 +28,32 @@ struct Reader<'a> {
     filled_files: FilledFiles,
 }
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    let Some(reader) = loader.ok(Reader::new(loader.config, corpus)) else { return };
-    for file in loader.files(corpus, is_test_file) {
-        if let Some(text) = loader.text(&file)
-            && let Err(flaw) = reader.file(&file, &text, loader)
-        {
-            loader.report(flaw.in_file(&file.shown, &text));
-        }
-        if loader.stopped() {
-            return;
+pub struct Ethereum;
+
+impl Format for Ethereum {
+    fn name(&self) -> &'static str {
+        "ethereum"
+    }
+
+    fn keys(&self) -> &'static [&'static str] {
+        &["fork", "filled", "compilers"]
+    }
+
+    fn rules(&self) -> Rules {
+        Rules { mode: MatchMode::Subset, ..Rules::default() }
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        let Some(reader) = loader.ok(Reader::new(loader.config, corpus, rules)) else { return };
+        for file in loader.files(corpus, is_test_file) {
+            if let Some(text) = loader.text(&file)
+                && let Err(flaw) = reader.file(&file, &text, loader)
+            {
+                loader.report(flaw.in_file(&file.shown, &text));
+            }
+            if loader.stopped() {
+                return;
+            }
         }
     }
 }
@@ -68,7 +84,7 @@ fn group(file: &SourceFile) -> String {
 }
 
 impl<'a> Reader<'a> {
-    fn new(config: &'a Config, corpus: &'a Corpus) -> Result<Self, Diagnostic> {
+    fn new(config: &'a Config, corpus: &'a Corpus, rules: Arc<Rules>) -> Result<Self, Diagnostic> {
         let in_config = |cause: String| Diagnostic::error(cause).in_file(config.file.display());
         if let Some(other) = corpus.compilers.keys().find(|key| !LANGUAGES.contains(&key.as_str()))
         {
@@ -86,7 +102,7 @@ impl<'a> Reader<'a> {
         Ok(Self {
             corpus,
             fork: Fork::of(Some(corpus)).map_err(in_config)?,
-            rules: normalise::rules(corpus, Rules { mode: MatchMode::Subset, ..Rules::default() }),
+            rules,
             compilers: Compilers { config, commands: &corpus.compilers },
             filled_files: FilledFiles::new(
                 config.root.join(corpus.filled.as_ref().unwrap_or(&corpus.path)),

@@ -33,11 +33,7 @@ pub fn split(relative: &str) -> (&str, &str) {
 
 /// Whether a `skip_path` covers a file that is no input.
 pub fn is_skipped(file: &SourceFile, loader: &Loader) -> bool {
-    loader.paths.skips(if Path::new(&file.shown).is_absolute() {
-        &file.relative
-    } else {
-        &file.shown
-    })
+    loader.skips(file)
 }
 
 pub struct Layout<'a> {

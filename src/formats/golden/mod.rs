@@ -8,34 +8,78 @@ mod layout;
 mod tree;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::loader::Loader;
-use crate::config::Corpus;
 use crate::config::golden::GoldenTree;
-use crate::model::{Diagnostic, Evidence, Rules};
+use crate::config::{Checker, Corpus};
+use crate::formats::Format;
+use crate::model::{Diagnostic, Evidence, MatchMode, Rules};
 
 pub(super) use layout::{File, Input, is_skipped, split};
 pub(super) use tree::Tree;
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    let (Some(settings), Some(method)) = (&corpus.golden, &corpus.method) else {
-        return;
-    };
-    let tree = Tree::new(corpus, settings.clone(), method, Evidence::Horizontal, Rules::default());
-    let list = settings.list.as_ref().map(|list| tree.layout.file(loader, list));
-    let mut files = loader.walk(corpus, |_| true);
-    files.retain(|file| list.as_ref().is_none_or(|list| list.path != file.path));
-    warn_of_idle_globs(corpus, settings, &files, loader);
+pub struct GoldenFiles;
 
-    let matched =
-        files.iter().filter(|file| settings.inputs.iter().any(|glob| glob.matches(&file.relative)));
-    let mut inputs = tree.layout.without_goldens(matched.cloned().map(Input::from).collect());
-    tree.layout.warn_of_orphans(&files, &inputs, loader);
-    if let Some(list) = list {
-        let listed = read_list(&list, &files, loader);
-        inputs.retain(|input| listed.contains(&input.file.relative));
+impl Format for GoldenFiles {
+    fn name(&self) -> &'static str {
+        "golden"
     }
-    tree.read(inputs, loader);
+
+    fn keys(&self) -> &'static [&'static str] {
+        &["golden"]
+    }
+
+    fn check(&self, corpus: &Corpus, at: &mut Checker) {
+        let Some(tree) = &corpus.golden else { return };
+        if corpus.method.is_none() {
+            let cause = "format = \"golden\" needs the corpus's key `method`";
+            at.report("format", Diagnostic::error(cause));
+        }
+        at.within("golden", |at| tree.check(at));
+        if tree.expected.iter().any(|golden| golden.field.is_some()) {
+            refuse_bytes(corpus, at);
+        }
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        let (Some(settings), Some(method)) = (&corpus.golden, &corpus.method) else {
+            return;
+        };
+        let tree = Tree::new(corpus, settings.clone(), method, Evidence::Horizontal, &rules);
+        let list = settings.list.as_ref().map(|list| tree.layout.file(loader, list));
+        let mut files = loader.walk(corpus, |_| true);
+        files.retain(|file| list.as_ref().is_none_or(|list| list.path != file.path));
+        warn_of_idle_globs(corpus, settings, &files, loader);
+
+        let matched = files
+            .iter()
+            .filter(|file| settings.inputs.iter().any(|glob| glob.matches(&file.relative)));
+        let mut inputs = tree.layout.without_goldens(matched.cloned().map(Input::from).collect());
+        tree.layout.warn_of_orphans(&files, &inputs, loader);
+        if let Some(list) = list {
+            let listed = read_list(&list, &files, loader);
+            inputs.retain(|input| listed.contains(&input.file.relative));
+        }
+        tree.read(inputs, loader);
+    }
+}
+
+/// Checks the entry of a format whose layout is fixed, with a golden for each field.
+pub(super) fn check_preset(corpus: &Corpus, at: &mut Checker) {
+    if corpus.golden.is_some() {
+        let problem =
+            Diagnostic::error(format!("format = \"{}\" has a fixed layout", corpus.format));
+        at.report("golden", problem.hint("describe another one with format = \"golden\""));
+    }
+    refuse_bytes(corpus, at);
+}
+
+fn refuse_bytes(corpus: &Corpus, at: &mut Checker) {
+    if corpus.mode == Some(MatchMode::Bytes) {
+        let cause = "`match = \"bytes\"` needs one golden that is the whole output";
+        at.report("match", Diagnostic::error(cause));
+    }
 }
 
 fn warn_of_idle_globs(corpus: &Corpus, settings: &GoldenTree, files: &[File], loader: &mut Loader) {

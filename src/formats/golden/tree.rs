@@ -8,7 +8,6 @@ use super::layout::{Input, Layout, split};
 use crate::config::golden::GoldenTree;
 use crate::config::{Corpus, Encoding};
 use crate::formats::loader::Loader;
-use crate::formats::normalise;
 use crate::json::{Json, Pointer};
 use crate::model::{Case, Evidence, Name, Origin, Rules, Step};
 
@@ -21,22 +20,23 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    /// The corpus's entry in the config overrides `method` and `evidence`, and adds to `rules`.
+    /// The corpus's entry in the config overrides `method` and `evidence`.
     pub fn new(
         corpus: &'a Corpus,
         settings: GoldenTree,
         method: &str,
         evidence: Evidence,
-        mut rules: Rules,
+        rules: &Rules,
     ) -> Self {
         // Each golden is judged by itself, so a missing one leaves the others in force.
         let fields = settings.expected.iter().filter_map(|golden| golden.field.clone());
-        rules.fields.extend(fields.map(|field| Pointer::new(vec![field])));
+        let fields =
+            fields.map(|field| Pointer::new(vec![field])).chain(rules.fields.clone()).collect();
         Self {
             layout: Layout { corpus, settings },
             method: corpus.method.clone().unwrap_or_else(|| method.into()),
             evidence: corpus.evidence.unwrap_or(evidence),
-            rules: normalise::rules(corpus, rules),
+            rules: Arc::new(Rules { fields, ..rules.clone() }),
         }
     }
 

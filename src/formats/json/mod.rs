@@ -7,28 +7,45 @@ use std::sync::Arc;
 
 use self::ancestry::Ancestry;
 use super::loader::{JsonFile, Loader};
-use super::normalise;
-use crate::config::Corpus;
 use crate::config::json_cases::{JsonCases, Place, RejectionMark, Shape};
+use crate::config::{Checker, Corpus};
+use crate::formats::Format;
 use crate::json::{Json, Kind, Node};
 use crate::model::{Case, Diagnostic, Digest, Evidence, Expectation, Name, Origin, Rules, Step};
 
 /// How many hex digits of an input's digest go into a name.
 const DIGEST_DIGITS: usize = 16;
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    let Some(layout) = &corpus.json else { return };
-    let rules = normalise::rules(corpus, Rules::default());
-    let wanted = |path: &str| match &layout.files {
-        Some(globs) => globs.iter().any(|glob| glob.matches(path)),
-        None => path.to_ascii_lowercase().ends_with(".json"),
-    };
-    for source in loader.files(corpus, wanted) {
-        if let Some(file) = loader.json(&source) {
-            read_file(corpus, layout, &file, &rules, loader);
+pub struct JsonFiles;
+
+impl Format for JsonFiles {
+    fn name(&self) -> &'static str {
+        "json"
+    }
+
+    fn keys(&self) -> &'static [&'static str] {
+        &["json"]
+    }
+
+    fn check(&self, corpus: &Corpus, at: &mut Checker) {
+        if let Some(cases) = &corpus.json {
+            at.within("json", |at| cases.check(at));
         }
-        if loader.stopped() {
-            return;
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        let Some(layout) = &corpus.json else { return };
+        let wanted = |path: &str| match &layout.files {
+            Some(globs) => globs.iter().any(|glob| glob.matches(path)),
+            None => path.to_ascii_lowercase().ends_with(".json"),
+        };
+        for source in loader.files(corpus, wanted) {
+            if let Some(file) = loader.json(&source) {
+                read_file(corpus, layout, &file, &rules, loader);
+            }
+            if loader.stopped() {
+                return;
+            }
         }
     }
 }

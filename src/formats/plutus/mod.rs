@@ -7,9 +7,10 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::golden::{File, Input, Tree, is_skipped, split};
+use super::golden::{File, Input, Tree, check_preset, is_skipped, split};
 use super::loader::Loader;
-use crate::config::Corpus;
+use crate::config::{Checker, Corpus};
+use crate::formats::Format;
 use crate::json::Value;
 use crate::model::{Diagnostic, Evidence, Normalise, Normaliser, Rules};
 
@@ -26,26 +27,40 @@ expected = [
 "parse/decode error" = "parse-error"
 "#;
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    let settings = toml::from_str(SETTINGS).expect("the preset is valid");
-    let normalise = vec![
-        Canonical::at("/result", syntax::canonical_program),
-        Canonical::at("/budget", syntax::canonical_budget),
-    ];
-    // The goldens come from the reference evaluator, not from the ones under test.
-    let tree = Tree::new(
-        corpus,
-        settings,
-        "uplc.evaluate",
-        Evidence::Absolute,
-        Rules { normalise, ..Rules::default() },
-    );
-    let files = leaf_files(corpus, loader);
-    let programs =
-        files.iter().filter(|file| is_program(file) && is_named_after_folder(file, loader));
-    let inputs: Vec<Input> = programs.cloned().map(Input::from).collect();
-    tree.layout.warn_of_orphans(&files, &inputs, loader);
-    tree.read(inputs, loader);
+pub struct Plutus;
+
+impl Format for Plutus {
+    fn name(&self) -> &'static str {
+        "plutus"
+    }
+
+    fn keys(&self) -> &'static [&'static str] {
+        &["golden"]
+    }
+
+    fn check(&self, corpus: &Corpus, at: &mut Checker) {
+        check_preset(corpus, at);
+    }
+
+    fn rules(&self) -> Rules {
+        let normalise = vec![
+            Canonical::at("/result", syntax::canonical_program),
+            Canonical::at("/budget", syntax::canonical_budget),
+        ];
+        Rules { normalise, ..Rules::default() }
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        let settings = toml::from_str(SETTINGS).expect("the preset is valid");
+        // The goldens come from the reference evaluator, not from the ones under test.
+        let tree = Tree::new(corpus, settings, "uplc.evaluate", Evidence::Absolute, &rules);
+        let files = leaf_files(corpus, loader);
+        let programs =
+            files.iter().filter(|file| is_program(file) && is_named_after_folder(file, loader));
+        let inputs: Vec<Input> = programs.cloned().map(Input::from).collect();
+        tree.layout.warn_of_orphans(&files, &inputs, loader);
+        tree.read(inputs, loader);
+    }
 }
 
 fn is_program(file: &File) -> bool {

@@ -5,16 +5,15 @@ mod steps;
 
 use std::sync::Arc;
 
-pub use self::rewrite::{Edit, rewrite};
 use self::steps::Defaults;
 #[cfg(test)]
 pub use self::steps::STEP_KEYS;
 use crate::config::Corpus;
 use crate::formats::loader::{JsonFile, Loader};
-use crate::formats::normalise;
 use crate::formats::object::Object;
+use crate::formats::{Edit, Format};
 use crate::json::{Kind, Node};
-use crate::model::{Case, Evidence, Name, Parity, Rules, suggestion};
+use crate::model::{Case, Diagnostic, Evidence, Name, Parity, Rules, SourceFile, suggestion};
 
 #[rustfmt::skip]
 pub const FILE_KEYS: [&str; 17] = [
@@ -39,25 +38,36 @@ pub(super) struct Header {
     pub rules: Arc<Rules>,
 }
 
-pub fn read(corpus: &Corpus, loader: &mut Loader) {
-    read_with(corpus, loader, Rules::default(), |_, _| {});
+pub struct Vectors;
+
+impl Format for Vectors {
+    fn name(&self) -> &'static str {
+        "vectors"
+    }
+
+    fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
+        read_with(corpus, &rules, loader, |_, _| {});
+    }
+
+    fn rewrite(&self, file: &SourceFile, text: &str, edits: Vec<Edit>) -> Result<(), Diagnostic> {
+        rewrite::rewrite(file, text, edits)
+    }
 }
 
 /// Reads the files under a preset's `rules`, and lets it `adjust` each case by its vector.
 pub fn read_with(
     corpus: &Corpus,
+    rules: &Arc<Rules>,
     loader: &mut Loader,
-    rules: Rules,
     adjust: impl Fn(&mut Case, Node<'_>),
 ) {
-    let rules = normalise::rules(corpus, rules);
     for source in loader.files(corpus, |path| path.to_ascii_lowercase().ends_with(".json")) {
         let Some(file) = loader.json(&source) else { continue };
         let Some(top) = Object::read(&file, file.json.node(), "a vector file", &FILE_KEYS, loader)
         else {
             continue;
         };
-        let header = header(&top, corpus, &rules, loader);
+        let header = header(&top, corpus, rules, loader);
         let vectors =
             top.require("vectors", loader).and_then(|_| top.typed("vectors", Kind::Array, loader));
         if let Some(empty) = vectors.filter(|vectors| vectors.items().next().is_none()) {

@@ -3,18 +3,9 @@
 use std::ops::Range;
 
 use crate::files::{self, BYTE_ORDER_MARK};
+use crate::formats::Edit;
 use crate::json::{Json, Kind, Node, quote};
 use crate::model::{Diagnostic, Expectation, SourceFile};
-
-/// A new expected value for the vector, or the step, at `span`.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Edit {
-    pub span: Range<usize>,
-    pub expected: Expectation,
-    pub recorded_by: String,
-    /// Whether an output's blanks count, so that it must be written just as it came.
-    pub verbatim: bool,
-}
 
 /// Makes all the edits or none. `text` is what the file held when their spans were taken.
 pub fn rewrite(file: &SourceFile, text: &str, mut edits: Vec<Edit>) -> Result<(), Diagnostic> {

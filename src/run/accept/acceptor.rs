@@ -9,7 +9,7 @@ use super::proposal::{Change, Refusal, propose};
 use crate::config::{Config, Suite};
 use crate::corpus::{self, Query};
 use crate::files;
-use crate::formats::vectors::{self, Edit};
+use crate::formats::{self, Edit};
 use crate::model::{Case, CaseResult, Diagnostic, Fault, MatchMode, Problems, Slot};
 
 /// A case that is changed, or left alone although it does not pass.
@@ -128,7 +128,10 @@ impl Acceptor {
         let failures = by_file.into_iter().filter_map(|(path, (case, edits))| {
             // A vector's input is a part of its file's text, as that was read.
             let text = case.steps[0].input.source();
-            Some((path.to_owned(), vectors::rewrite(&case.origin.file, text, edits).err()?))
+            Some((
+                path.to_owned(),
+                formats::named(case.format).rewrite(&case.origin.file, text, edits).err()?,
+            ))
         });
         failures.collect()
     }

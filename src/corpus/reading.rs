@@ -1,0 +1,96 @@
+//! One pass over the corpora: each is read by its format, and then the saved findings.
+
+use std::cell::OnceCell;
+use std::mem;
+
+use super::files::Files;
+use super::ids::Ids;
+use super::regressions::{self, Methods};
+use crate::config::{Config, Corpus, Suite};
+use crate::formats::loader::{Loader, Log};
+use crate::formats::{self, normalise};
+use crate::model::{Case, Diagnostic};
+
+/// Takes each case, and says whether it wants more.
+type Sink<'a> = &'a mut dyn FnMut(Case) -> bool;
+
+pub struct Reading<'a> {
+    config: &'a Config,
+    pub files: Files<'a>,
+    pub log: Log,
+    pub ids: Ids,
+    methods: Methods,
+}
+
+/// The terms of every method of the corpora. What is wrong with them is for a run to report.
+pub fn methods(config: &Config) -> Methods {
+    let mut reading = Reading::new(config, &Suite::everything());
+    reading.corpora(&mut |_| true);
+    reading.methods
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(config: &'a Config, suite: &Suite) -> Self {
+        let (log, ids, methods) = Default::default();
+        Self { config, files: Files::new(config, suite), log, ids, methods }
+    }
+
+    pub fn corpora(&mut self, sink: Sink<'_>) {
+        for corpus in &self.config.corpora {
+            if !self.log.stopped {
+                self.corpus(corpus, sink);
+            }
+        }
+    }
+
+    /// Each finding is compared by the rules of its method's corpus.
+    pub fn findings(&mut self, sink: Sink<'_>) {
+        let config = self.config;
+        if self.log.stopped || !config.root.join(regressions::FOLDER).is_dir() {
+            return;
+        }
+        // A suite's `paths` may have left a method's corpus unopened.
+        let narrowed = !self.files.unopened.is_empty();
+        let (seen, all) = (mem::take(&mut self.methods), OnceCell::new());
+        self.files.only_findings = true;
+        let corpus = Corpus { path: regressions::FOLDER.into(), ..Corpus::default() };
+        self.corpus(&corpus, &mut |mut case| {
+            let method = case.steps[0].method.clone();
+            let known = match narrowed && !seen.has(&method) {
+                true => all.get_or_init(|| methods(config)),
+                false => &seen,
+            };
+            known.terms(config, &method).apply(&mut case);
+            sink(case)
+        });
+    }
+
+    fn corpus(&mut self, corpus: &Corpus, sink: Sink<'_>) {
+        let Self { config, files, log, ids, methods } = self;
+        let format = formats::named(&corpus.format);
+        let mut take = |corpus: &Corpus, mut case: Case, wanted: bool| {
+            adopt(corpus, &mut case);
+            (case.format, case.index) = (format.name(), ids.count());
+            methods.note(&case);
+            if let Some(first) = ids.insert(&case) {
+                let problem =
+                    Diagnostic::error(format!("the id `{}` is already used at {first}", case.id));
+                return Err(problem.in_file(&case.origin.file.shown).at_line(case.origin.line));
+            }
+            Ok(!wanted || sink(case))
+        };
+        let rules = normalise::rules(corpus, format.rules());
+        format.read(corpus, rules, &mut Loader::new(config, files, log, &mut take));
+    }
+}
+
+/// Gives a case what the corpus's entry in the config says of all its cases.
+fn adopt(corpus: &Corpus, case: &mut Case) {
+    if !corpus.prefix.is_empty() {
+        let dot = if corpus.prefix.ends_with(['.', '/', '-', '_', ':']) { "" } else { "." };
+        case.add_prefix(&format!("{}{dot}", corpus.prefix));
+    }
+    if let Some(allowed) = &corpus.implementations {
+        case.implementations = Some(allowed.iter().filter(|id| case.allows(id)).cloned().collect());
+    }
+}

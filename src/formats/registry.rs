@@ -1,0 +1,55 @@
+//! The list of formats, and the config's entries checked against it.
+
+use std::path::Path;
+
+use super::Format;
+use crate::config::{Checker, Config, Corpus};
+use crate::model::{Diagnostic, Problems, suggestion};
+
+pub const FORMATS: &[&dyn Format] = &[
+    &super::vectors::Vectors,
+    &super::bsv::Bsv,
+    &super::golden::GoldenFiles,
+    &super::plutus::Plutus,
+    &super::runar::Runar,
+    &super::json::JsonFiles,
+    &super::command::Command,
+    &super::ethereum::Ethereum,
+    &super::cellscript::CellScript,
+];
+
+fn find(name: &str) -> Option<&'static dyn Format> {
+    FORMATS.iter().copied().find(|format| format.name() == name)
+}
+
+/// The format of a corpus, or of a case, of a config that has loaded.
+pub fn named(name: &str) -> &'static dyn Format {
+    find(name).expect("loading a config checks its formats")
+}
+
+// Here, so that `config/` need not know the formats.
+impl Config {
+    /// Reads and checks a config, each corpus by the rules of its format.
+    pub fn load(file: &Path) -> Result<Self, Problems> {
+        Self::read(file, check)
+    }
+}
+
+fn check(corpus: &Corpus, at: &mut Checker) {
+    let Some(format) = find(&corpus.format) else {
+        let hint = suggestion(&corpus.format, FORMATS.iter().map(|format| format.name()));
+        let problem = Diagnostic::error(format!("unknown value `{}`", corpus.format));
+        return at.report("format", problem.hint(hint));
+    };
+    for (key, given) in corpus.format_keys() {
+        let owner = FORMATS.iter().find(|other| other.keys().contains(&key));
+        if let Some(owner) = owner.filter(|_| given && !format.keys().contains(&key)) {
+            let cause = format!("`{key}` belongs to format = \"{}\"", owner.name());
+            at.report(key, Diagnostic::error(cause));
+        } else if !given && format.name() == key {
+            let cause = format!("format = \"{key}\" needs the key `{key}`");
+            at.report("format", Diagnostic::error(cause));
+        }
+    }
+    format.check(corpus, at);
+}

@@ -36,7 +36,7 @@
 
 mod api;
 mod audit;
-mod checkup;
+mod check_adapter;
 mod cli;
 mod config;
 mod corpus;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::app::App;
 use super::exit::{Exit, ExitResult};
-use crate::checkup::{Check, check_up};
+use crate::check_adapter::{Check, check_adapter};
 use crate::config::Suite;
 use crate::host::Context;
 use crate::model::{Diagnostic, Event};
@@ -30,13 +30,13 @@ pub fn run(app: &App, args: &CheckAdapterArgs) -> ExitResult {
     for implementation in &chosen {
         let id = &implementation.id;
         app.console.print(&format!("{}\n", app.console.paint.strong(id)));
-        check_up(&context, implementation, &|| app.aside(Event::Building(id)), |check| {
-            let (status, finding) = (status(&check), check.finding.as_ref());
-            errors += usize::from(finding.is_some_and(Diagnostic::is_error));
-            warnings += usize::from(finding.is_some_and(|finding| !finding.is_error()));
+        check_adapter(&context, implementation, &|| app.aside(Event::Building(id)), |check| {
+            let (status, problem) = (status(&check), check.problem.as_ref());
+            errors += usize::from(problem.is_some_and(Diagnostic::is_error));
+            warnings += usize::from(problem.is_some_and(|problem| !problem.is_error()));
             app.console.print(&line(app, &check));
             let (cause, hint) =
-                (finding.map(|finding| &finding.cause), finding.map(|finding| &finding.hint));
+                (problem.map(|problem| &problem.cause), problem.map(|problem| &problem.hint));
             records.push(json!({ "implementation": id, "check": check.name, "status": status, "cause": cause, "hint": hint }));
         })?;
     }
@@ -46,19 +46,19 @@ pub fn run(app: &App, args: &CheckAdapterArgs) -> ExitResult {
 }
 
 fn status(check: &Check) -> &'static str {
-    match &check.finding {
+    match &check.problem {
         None => "ok",
-        Some(finding) if finding.is_error() => "error",
+        Some(problem) if problem.is_error() => "error",
         Some(_) => "warning",
     }
 }
 
 fn line(app: &App, check: &Check) -> String {
     let (paint, label) = (app.console.paint, format!("{:<7}", status(check)));
-    let Some(finding) = &check.finding else {
+    let Some(problem) = &check.problem else {
         return format!("  {}  {}\n", paint.good(&label), check.name);
     };
-    let lines: Vec<String> = finding.to_string().lines().map(|line| clipped(line, 1000)).collect();
-    let label = if finding.is_error() { paint.bad(&label) } else { paint.note(&label) };
+    let lines: Vec<String> = problem.to_string().lines().map(|line| clipped(line, 1000)).collect();
+    let label = if problem.is_error() { paint.bad(&label) } else { paint.note(&label) };
     format!("  {label}  {}: {}\n", check.name, lines.join("\n           "))
 }

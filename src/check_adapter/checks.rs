@@ -18,7 +18,7 @@ const BURST: usize = 500;
 pub struct Check {
     pub name: &'static str,
     /// What is wrong, as an error or a warning.
-    pub finding: Option<Diagnostic>,
+    pub problem: Option<Diagnostic>,
 }
 
 type Trial = fn(&mut Wire<'_>, bool) -> Result<(), Diagnostic>;
@@ -36,7 +36,7 @@ const THROUGH_ECHO: [(&str, Trial); 3] = [
 ];
 
 /// Builds the adapter, and gives each check to `report` as it ends. Fails if there is nothing to check.
-pub fn check_up(
+pub fn check_adapter(
     context: &Arc<Context>,
     implementation: &Implementation,
     building: &dyn Fn(),
@@ -54,7 +54,7 @@ pub fn check_up(
     let subject = Subject { context, implementation, command, launch };
     let mut wire = Wire::open(&subject)?;
     let identity = wire.shake_hands();
-    report(Check { name: "handshake", finding: identity.as_ref().err().cloned() });
+    report(Check { name: "handshake", problem: identity.as_ref().err().cloned() });
     let Ok(identity) = identity else { return Ok(()) };
 
     let probe = Json::string("probe");
@@ -62,7 +62,7 @@ pub fn check_up(
     // An adapter that dies of the probe has shown nothing about its flushing.
     let name =
         if answer.is_err() && wire.has_exited() { "a request for `echo`" } else { "flushing" };
-    report(Check { name, finding: answer.as_ref().err().cloned() });
+    report(Check { name, problem: answer.as_ref().err().cloned() });
     let Ok(answer) = answer else { return Ok(()) };
     let echoes = !matches!(answer, Outcome::Unsupported(_))
         && (identity.supports(ECHO) || answer == Outcome::Output(probe));
@@ -77,24 +77,24 @@ pub fn check_up(
         let mut wire = Wire::open(&subject)?;
         report(Check {
             name,
-            finding: wire.shake_hands().and_then(|_| trial(&mut wire, echoes)).err(),
+            problem: wire.shake_hands().and_then(|_| trial(&mut wire, echoes)).err(),
         });
         noise.extend(wire.noise);
     }
     if !echoes {
-        let finding = Diagnostic::warning(
+        let problem = Diagnostic::warning(
             "it has no `echo`, so large text, non-ASCII text and large integers were not tried",
         );
         report(Check {
             name: "echo",
-            finding: Some(finding.hint("add a method `echo` whose output is its input")),
+            problem: Some(problem.hint("add a method `echo` whose output is its input")),
         });
     }
-    report(Check { name: "nothing but replies on stdout", finding: noise_finding(&noise) });
+    report(Check { name: "nothing but replies on stdout", problem: noise_problem(&noise) });
     Ok(())
 }
 
-fn noise_finding(noise: &BTreeSet<String>) -> Option<Diagnostic> {
+fn noise_problem(noise: &BTreeSet<String>) -> Option<Diagnostic> {
     let lines: String = noise.iter().take(5).map(|line| format!("\n| {line}")).collect();
     (!noise.is_empty()).then(|| {
         Diagnostic::warning(format!("there is noise on stdout:{lines}"))
@@ -153,7 +153,7 @@ fn unchanged(input: &Json, answer: &Outcome, hint: &str) -> Result<(), Diagnosti
 }
 
 fn echo(wire: &mut Wire<'_>, input: &Json, hint: &str) -> Result<(), Diagnostic> {
-    let answer = wire.ask(ECHO, input).map_err(|finding| finding.hint(hint))?;
+    let answer = wire.ask(ECHO, input).map_err(|problem| problem.hint(hint))?;
     unchanged(input, &answer, hint)
 }
 

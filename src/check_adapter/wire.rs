@@ -99,7 +99,7 @@ impl<'a> Wire<'a> {
         timeout: Duration,
         read: impl Fn(&Reply<'_>) -> T,
     ) -> Result<T, Diagnostic> {
-        let (mut clock, mut twin, mut twin_ended) = (Clock::start(), None, None);
+        let (mut clock, mut replay, mut replay_ended) = (Clock::start(), None, None);
         let (context, noise_before) = (self.subject.context, self.noise.len());
         loop {
             if let Some(value) = self.read_lines(id, &read)? {
@@ -116,21 +116,21 @@ impl<'a> Wire<'a> {
                 || context.stop.is_set()
                 || self.process.stdout.len() > context.config.max_line_bytes.get()
             {
-                return Err(self.explain_silence(id, twin.as_ref(), noise_before));
+                return Err(self.explain_silence(id, replay.as_ref(), noise_before));
             }
-            if twin.is_none() && waited > PATIENCE.min(timeout / 2) {
-                twin = Some(self.replay_and_close()?);
+            if replay.is_none() && waited > PATIENCE.min(timeout / 2) {
+                replay = Some(self.replay_and_close()?);
             }
-            if let Some(twin) = twin
+            if let Some(replay) = replay
                 .as_mut()
-                .filter(|twin| twin.stdout.len() <= context.config.max_line_bytes.get())
+                .filter(|replay| replay.stdout.len() <= context.config.max_line_bytes.get())
             {
-                twin.pump();
-                twin_ended = twin_ended.or(twin.status().map(|_| waited));
+                replay.pump();
+                replay_ended = replay_ended.or(replay.status().map(|_| waited));
             }
-            // The twin started later and is done, so this one has had time enough.
-            if twin_ended.is_some_and(|ended| waited > ended + PATIENCE / 2) {
-                return Err(self.explain_silence(id, twin.as_ref(), noise_before));
+            // The replay started later and is done, so this one has had time enough.
+            if replay_ended.is_some_and(|ended| waited > ended + PATIENCE / 2) {
+                return Err(self.explain_silence(id, replay.as_ref(), noise_before));
             }
             self.process.pump();
         }
@@ -166,16 +166,16 @@ impl<'a> Wire<'a> {
     }
 
     fn replay_and_close(&self) -> Result<Process, Diagnostic> {
-        let mut twin = self.subject.spawn()?;
-        twin.send(self.sent.as_bytes());
-        twin.close_stdin();
-        Ok(twin)
+        let mut replay = self.subject.spawn()?;
+        replay.send(self.sent.as_bytes());
+        replay.close_stdin();
+        Ok(replay)
     }
 
     fn explain_silence(
         &mut self,
         id: u64,
-        twin: Option<&Process>,
+        replay: Option<&Process>,
         noise_before: usize,
     ) -> Diagnostic {
         let answers =
@@ -185,7 +185,9 @@ impl<'a> Wire<'a> {
                 format!("the answer has no line end: {}", show_bytes(&self.process.stdout)),
                 "end each reply with a newline".to_owned(),
             )
-        } else if twin.is_some_and(|twin| twin.stdout.split(|byte| *byte == b'\n').any(answers)) {
+        } else if replay
+            .is_some_and(|replay| replay.stdout.split(|byte| *byte == b'\n').any(answers))
+        {
             (
                 "the answer came only at exit".to_owned(),
                 "flush after each line, and answer a line before you read the next".to_owned(),

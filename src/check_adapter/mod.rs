@@ -3,4 +3,4 @@
 mod checks;
 mod wire;
 
-pub use checks::{Check, check_up};
+pub use checks::{Check, check_adapter};

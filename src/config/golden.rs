@@ -1,6 +1,7 @@
 //! `[corpus.golden]`: which files of a tree are inputs, and which hold what is expected of them.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -20,10 +21,16 @@ pub struct GoldenTree {
     pub input_field: Option<String>,
     /// The field of the input that gets the file's name.
     pub name_field: Option<String>,
+    /// The field of the input that gets the file's path from the corpus's folder, with `/`.
+    pub path_field: Option<String>,
+    /// A file beside an input, whose text `--inspect` shows.
+    pub description: Option<Template>,
     /// A file of paths from the corpus's folder, one a line. Only the inputs that it names are cases.
     pub list: Option<PathBuf>,
     /// Inputs that must be rejected. They have no goldens.
     pub reject_paths: Vec<PathGlob>,
+    /// An input with this file beside it must be rejected, and its goldens are not read.
+    pub reject_marker: Option<Template>,
     /// A golden that holds one of these texts expects a rejection of that name, or for "" of any.
     pub reject_texts: BTreeMap<String, String>,
     /// The goldens of an input.
@@ -59,6 +66,8 @@ pub enum Content {
     Bytes,
     /// JSON, as that value.
     Json,
+    /// One JSON value a line, as an array.
+    Ndjson,
 }
 
 /// A path from an input's folder, in which `{name}` is the input's name, and `{stem}` that name
@@ -85,6 +94,12 @@ impl TryFrom<String> for Template {
         } else {
             Ok(template)
         }
+    }
+}
+
+impl fmt::Display for Template {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
     }
 }
 
@@ -128,13 +143,16 @@ impl GoldenTree {
             let hint = "name the input files, as in inputs = [\"**/*.txt\"]";
             at.report("inputs", Diagnostic::error("a golden tree needs `inputs`").hint(hint));
         }
-        if self.name_field.is_some()
-            && self.content_field().is_none_or(|field| Some(field) == self.name_field.as_deref())
-        {
-            at.report(
-                "name_field",
-                Diagnostic::error("`name_field` needs an `input_field` of another name"),
-            );
+        for (key, field) in [("name_field", &self.name_field), ("path_field", &self.path_field)] {
+            if let Some(field) = field
+                && self.content_field().is_none_or(|content| content == field)
+            {
+                let cause = format!("`{key}` needs an `input_field` of another name");
+                at.report(key, Diagnostic::error(cause));
+            }
+        }
+        if self.path_field.is_some() && self.path_field == self.name_field {
+            at.report("path_field", Diagnostic::error("`name_field` already fills this field"));
         }
         let mut fields = Vec::new();
         at.each("expected", &self.expected, |golden, at| {

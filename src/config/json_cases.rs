@@ -1,21 +1,22 @@
-//! `[corpus.json]`: where the cases are in JSON files of any shape, and what they are made of.
-
-use std::collections::BTreeMap;
-use std::fmt;
+//! `[corpus.json]`: where the cases are in data files of any shape, and what they are made of.
 
 use schemars::JsonSchema;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::{Checker, PathGlob, TomlJson};
+use super::place::{Place, Shape};
+use super::{Argv, Checker, PathGlob, TomlJson};
 use crate::json::Pointer;
 use crate::model::Diagnostic;
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct JsonCases {
-    /// Globs from the corpus's folder. By default, every `.json` file is read.
+    #[serde(default)]
+    pub syntax: Syntax,
+    /// A command that prints the file `{path}` in that syntax.
+    pub convert: Option<Argv>,
+    /// Globs from the corpus's folder. By default, every file with an extension of the syntax is
+    /// read, or with `convert` every file.
     pub files: Option<Vec<PathGlob>>,
     /// Leads from the top of a file to its cases; `*` stands for each item or member.
     pub cases: Pointer,
@@ -25,13 +26,67 @@ pub struct JsonCases {
     #[serde(default)]
     pub name: Vec<Place>,
     pub description: Option<Place>,
+    /// Where a case names its method. The corpus's own `method` goes before it, with a dot.
+    pub method: Option<Place>,
+    /// Each holds a tag or a list of tags.
+    #[serde(default)]
+    pub tags: Vec<Place>,
     pub input: Shape,
     /// Without it, the answers are only cross-checked.
     pub expected: Option<Shape>,
     pub rejection: Option<RejectionMark>,
-    /// The fields of `input` and `expected` that a case may lack.
+    pub skip: Option<SkipMark>,
+    /// The places of `method`, `input` and `expected` that a case may lack.
     #[serde(default)]
     pub optional: Vec<Place>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Syntax {
+    #[default]
+    Json,
+    /// YAML 1.2. Two or more documents are an array.
+    Yaml,
+    Toml,
+    /// One JSON value a line, as an array.
+    Ndjson,
+}
+
+impl Syntax {
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Json => &[".json"],
+            Self::Yaml => &[".yaml", ".yml"],
+            Self::Toml => &[".toml"],
+            Self::Ndjson => &[".ndjson", ".jsonl"],
+        }
+    }
+}
+
+/// What shows that a case is not to be run.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SkipMark {
+    pub at: Place,
+    /// The value that marks it. By default, any but `false` and `null` does.
+    pub equals: Option<TomlJson>,
+    pub desc: Reason,
+}
+
+/// Why, or the place at which a case says why.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(from = "String")]
+pub enum Reason {
+    Text(String),
+    At(Place),
+}
+
+impl From<String> for Reason {
+    fn from(text: String) -> Self {
+        let place = Place::try_from(text.clone()).ok().filter(|_| !text.is_empty());
+        place.map_or(Self::Text(text), Self::At)
+    }
 }
 
 /// What shows that a case must be rejected.
@@ -47,91 +102,16 @@ pub struct RejectionMark {
     pub code: Option<Place>,
 }
 
-/// A JSON pointer from a case, such as `/data`. Each `..` before it starts one level further up, as
-/// in `../../schema`. A last `#` stands for the key or index of that level, as in `../#`.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-pub struct Place {
-    pub up: usize,
-    /// `None` is the level's own key.
-    pub pointer: Option<Pointer>,
-    text: String,
-}
-
-impl TryFrom<String> for Place {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let up = text.split('/').take_while(|segment| *segment == "..").count();
-        let rest = &text[(up * "../".len()).saturating_sub(1)..];
-        let is_key = rest == if up == 0 { "#" } else { "/#" };
-        let pointer = if is_key { None } else { Some(rest.parse()?) };
-        Ok(Self { up, pointer, text })
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", self.text)
-    }
-}
-
-/// One value of a case, or an object with a value of the case in each field.
-#[derive(Debug, Clone, JsonSchema)]
-#[serde(untagged)]
-pub enum Shape {
-    Whole(Place),
-    Fields(BTreeMap<String, Place>),
-}
-
-impl Shape {
-    fn places(&self) -> Vec<&Place> {
-        match self {
-            Self::Whole(place) => vec![place],
-            Self::Fields(fields) => fields.values().collect(),
-        }
-    }
-}
-
-// Derived, an untagged enum would hide which pointer is wrong.
-impl<'de> Deserialize<'de> for Shape {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(EitherForm)
-    }
-}
-
-struct EitherForm;
-
-impl<'de> Visitor<'de> for EitherForm {
-    type Value = Shape;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a pointer, or a table of pointers")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Shape, E> {
-        text.to_owned().try_into().map(Shape::Whole).map_err(E::custom)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Shape, A::Error> {
-        Deserialize::deserialize(MapAccessDeserializer::new(table)).map(Shape::Fields)
-    }
-}
-
-impl Place {
-    /// Whether the value here holds the one at `other`.
-    fn encloses(&self, other: &Place) -> bool {
-        let (Some(outer), Some(inner)) = (&self.pointer, &other.pointer) else {
-            return false;
-        };
-        match self.up == other.up {
-            true => inner.segments().starts_with(outer.segments()),
-            false => self.up > other.up && outer.segments().is_empty(),
-        }
-    }
-}
-
 impl JsonCases {
+    /// Whether it reads the file at this path from the corpus's folder.
+    pub fn reads(&self, path: &str) -> bool {
+        let has = |extension: &&str| path.to_ascii_lowercase().ends_with(extension);
+        match &self.files {
+            Some(globs) => globs.iter().any(|glob| glob.matches(path)),
+            None => self.convert.is_some() || self.syntax.extensions().iter().any(has),
+        }
+    }
+
     pub fn check(&self, at: &mut Checker) {
         let inputs = self.input.places();
         let expected = self.expected.as_ref().map(Shape::places).unwrap_or_default();
@@ -139,10 +119,22 @@ impl JsonCases {
             .rejection
             .iter()
             .flat_map(|mark| [Some(&mark.at), mark.name.as_ref(), mark.code.as_ref()]);
+        let skip = self.skip.iter().flat_map(|mark| match &mark.desc {
+            Reason::At(place) => vec![&mark.at, place],
+            Reason::Text(_) => vec![&mark.at],
+        });
+        if let Some(command) = &self.convert
+            && !command.arguments().iter().any(|word| word.contains("{path}"))
+        {
+            at.report("convert", Diagnostic::error("`convert` needs an argument with `{path}`"));
+        }
         let depth = self.cases.segments().len();
         for (key, places) in [
             ("name", self.name.iter().collect()),
             ("description", self.description.iter().collect()),
+            ("method", self.method.iter().collect()),
+            ("tags", self.tags.iter().collect()),
+            ("skip", skip.collect()),
             ("input", inputs.clone()),
             ("expected", expected.clone()),
             ("rejection", marks.flatten().collect()),
@@ -160,10 +152,13 @@ impl JsonCases {
             .optional
             .iter()
             .filter(|place| !inputs.contains(place) && !expected.contains(place))
+            .filter(|place| self.method.as_ref() != Some(place))
         {
             at.report(
                 "optional",
-                Diagnostic::error(format!("{place} is not used in `input` or `expected`")),
+                Diagnostic::error(format!(
+                    "{place} is not used in `method`, `input` or `expected`"
+                )),
             );
         }
         for answer in expected.into_iter().chain(self.rejection.iter().map(|mark| &mark.at)) {

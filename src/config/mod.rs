@@ -11,6 +11,8 @@ mod implementation;
 pub mod json_cases;
 pub mod normalise;
 mod paths;
+mod patterns;
+pub mod place;
 mod root;
 mod select;
 mod suite;

@@ -1,98 +1,9 @@
 //! Which cases a suite and the command line select, and what the suite changes in them.
 
-use std::collections::HashMap;
-
+use super::patterns::Patterns;
 use super::{Config, Suite};
 use crate::json::{Json, Kind};
-use crate::model::{Case, Diagnostic, Exemption, Selection, Shard, Slot, wildcard_matches};
-
-/// A list of ids and patterns, which remembers the ones that matched.
-#[derive(Default)]
-struct Patterns {
-    entries: Vec<Entry>,
-    by_text: HashMap<String, usize>,
-    wild: Vec<usize>,
-}
-
-struct Entry {
-    text: String,
-    /// Some case has this very id, so it selects no other.
-    exact: bool,
-    matched: bool,
-}
-
-impl Patterns {
-    /// Each `&name` in `patterns` is replaced by the patterns of that set.
-    fn new(patterns: &[String], config: &Config) -> Self {
-        let mut list = Self::default();
-        list.extend(patterns, config, &mut Vec::new());
-        list
-    }
-
-    fn extend<'a>(
-        &mut self,
-        patterns: &'a [String],
-        config: &'a Config,
-        expanded: &mut Vec<&'a str>,
-    ) {
-        for pattern in patterns {
-            let named = |id: &&str| config.sets.iter().any(|set| set.id == *id);
-            match pattern.strip_prefix('&').filter(named) {
-                Some(id) if expanded.contains(&id) => {}
-                Some(id) => {
-                    expanded.push(id);
-                    for set in config.sets.iter().filter(|set| set.id == id) {
-                        self.extend(&set.tests, config, expanded);
-                    }
-                }
-                None if self.by_text.contains_key(pattern) => {}
-                None => {
-                    self.wild.extend(pattern.contains('*').then_some(self.entries.len()));
-                    self.by_text.insert(pattern.clone(), self.entries.len());
-                    self.entries.push(Entry {
-                        text: pattern.clone(),
-                        exact: false,
-                        matched: false,
-                    });
-                }
-            }
-        }
-    }
-
-    fn notice(&mut self, id: &str) {
-        if let Some(&index) = self.by_text.get(id) {
-            self.entries[index].exact = true;
-        }
-    }
-
-    fn matches(&mut self, case: &Case) -> bool {
-        let parts = [case.id.as_str(), case.group(), case.name()];
-        let literal = parts.iter().filter_map(|part| self.by_text.get(*part));
-        let mut any = false;
-        for &index in literal.chain(&self.wild) {
-            let entry = &mut self.entries[index];
-            let matched = match entry.exact {
-                true => entry.text == case.id,
-                false => parts.iter().any(|part| wildcard_matches(&entry.text, part)),
-            };
-            entry.matched |= matched;
-            any |= matched;
-        }
-        any
-    }
-
-    /// Whether a case with this id would match.
-    fn would_match(&self, id: &str) -> bool {
-        // Any slash may be the one between its group and its name.
-        let halves = id.match_indices('/').flat_map(|(at, _)| [&id[..at], &id[at + 1..]]);
-        let mut parts = halves.chain([id]);
-        parts.any(|part| self.entries.iter().any(|entry| wildcard_matches(&entry.text, part)))
-    }
-
-    fn unmatched(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().filter(|entry| !entry.matched).map(|entry| entry.text.as_str())
-    }
-}
+use crate::model::{Case, Diagnostic, Exemption, Selection, Shard, Slot};
 
 /// Decides case by case, in corpus order.
 pub struct Selector {
@@ -118,7 +29,7 @@ impl Selector {
             let implementations = skip.implementations.as_deref().map(Into::into);
             let exemption =
                 Exemption { reason: skip.desc.clone(), implementations, field: skip.field.clone() };
-            (Patterns::new(&skip.tests, config), exemption)
+            (Patterns::of_skip(skip, config), exemption)
         });
         Self {
             suite: suite.clone(),
@@ -228,7 +139,7 @@ impl Selector {
             self.tags.iter().filter(|(_, seen)| !seen).map(|(tag, _)| ("--tag", tag.as_str()));
         let allow =
             self.allow.iter().flat_map(Patterns::unmatched).map(|text| ("allow_tests entry", text));
-        let ignore = self.ignore.unmatched().map(|text| ("ignore_tests entry", text));
+        let ignore = self.ignore.unmatched().into_iter().map(|text| ("ignore_tests entry", text));
         let skips = self.skips.iter().filter(|_| all_files && self.allow.is_none());
         let skips = skips
             .flat_map(|(patterns, _)| patterns.unmatched())

@@ -46,7 +46,9 @@ pub struct Set {
     /// For the reader.
     #[serde(rename = "desc")]
     pub _desc: Option<String>,
-    pub tests: Vec<String>,
+    pub tests: Option<Vec<String>>,
+    /// The cases with any of these tags; with `tests`, those that satisfy both.
+    pub tags: Option<Vec<String>>,
 }
 
 /// Cases that no suite runs.
@@ -55,7 +57,9 @@ pub struct Set {
 pub struct SkipTest {
     /// Why.
     pub desc: String,
-    pub tests: Vec<String>,
+    pub tests: Option<Vec<String>>,
+    /// The cases with any of these tags; with `tests`, those that satisfy both.
+    pub tags: Option<Vec<String>>,
     /// Skips them on these implementations only.
     #[schemars(with = "Option<Vec<String>>")]
     pub implementations: Option<Vec<Name>>,
@@ -75,6 +79,18 @@ pub struct SkipPath {
 
 fn check_sets(key: &str, patterns: &[String], sets: &[&str], at: &mut Checker) {
     at.refer(key, "set", patterns.iter().filter_map(|pattern| pattern.strip_prefix('&')), sets);
+}
+
+fn check_cases(
+    tests: &Option<Vec<String>>,
+    tags: &Option<Vec<String>>,
+    sets: &[&str],
+    at: &mut Checker,
+) {
+    if tests.is_none() && tags.is_none() {
+        at.report("tests", Diagnostic::error("name the cases with `tests`, `tags` or both"));
+    }
+    check_sets("tests", tests.as_deref().unwrap_or_default(), sets, at);
 }
 
 impl Suite {
@@ -127,7 +143,7 @@ impl Suite {
 
 impl Set {
     pub(super) fn check(&self, sets: &[&str], at: &mut Checker) {
-        check_sets("tests", &self.tests, sets, at);
+        check_cases(&self.tests, &self.tags, sets, at);
     }
 }
 
@@ -139,6 +155,6 @@ impl SkipTest {
             self.implementations.iter().flatten(),
             implementations,
         );
-        check_sets("tests", &self.tests, sets, at);
+        check_cases(&self.tests, &self.tags, sets, at);
     }
 }

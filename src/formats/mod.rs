@@ -13,6 +13,7 @@ mod object;
 mod plutus;
 mod registry;
 mod runar;
+mod syntax;
 pub mod vectors;
 
 pub use ethereum::oneliner;

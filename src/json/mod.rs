@@ -17,7 +17,7 @@ mod value;
 pub use node::{Kind, Node};
 pub use number::Number;
 pub use pointer::{Pattern, Pointer};
-pub use scan::SyntaxError;
+pub use scan::{MAX_DEPTH, SyntaxError};
 pub use string::{Text, quote};
 pub use text::Json;
 pub use value::Value;

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::layout::File;
 use crate::config::golden::Content;
+use crate::config::json_cases::Syntax;
 use crate::files::BYTE_ORDER_MARK;
 use crate::formats::loader::{JsonFile, Loader};
+use crate::formats::syntax::Document;
 use crate::json::{Json, Kind, Node, Pattern};
 use crate::model::{Expectation, Golden, GoldenCodec, Outcome, Rejection};
 
@@ -31,6 +33,10 @@ impl Codec {
         }
         Some(Expectation::Output(match self.content {
             Content::Json => loader.ok(JsonFile::parse(file, text.into(), 1))?.json,
+            Content::Ndjson => {
+                let lines = Document::read(Syntax::Ndjson, text);
+                loader.ok(lines.map_err(|problem| problem.in_file(&file.shown)))?.json
+            }
             Content::Line => {
                 Json::string(text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(&text))
             }
@@ -74,19 +80,33 @@ impl Codec {
             // A lone line feed would be read back together with the carriage return before it.
             Content::Line if string()?.ends_with('\r') => string()?.into_owned() + "\r\n",
             Content::Line => string()?.into_owned() + "\n",
-            Content::Json => self.indented(value, &mut path.to_vec(), "\n") + "\n",
+            Content::Json => self.spelled(value, &mut path.to_vec(), "\n") + "\n",
+            Content::Ndjson if value.kind() != Kind::Array => {
+                return Err(format!(
+                    "the golden holds an array, and the answer is {}",
+                    value.kind()
+                ));
+            }
+            Content::Ndjson => {
+                let line = |(index, item): (usize, _)| {
+                    self.spelled(item, &mut [path, &[index.to_string()]].concat(), "") + "\n"
+                };
+                value.items().enumerate().map(line).collect()
+            }
         };
         // Reading drops one byte order mark, so an answer's own needs another before it.
         let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
         Ok([mark, &text].concat().into())
     }
 
-    /// The value at `path` over several lines, with each token as the implementation wrote it.
-    fn indented(&self, value: Node<'_>, path: &mut Vec<String>, line_start: &str) -> String {
+    /// The value at `path` with each token as the implementation wrote it: indented, or on one line
+    /// if `line_start` is empty.
+    fn spelled(&self, value: Node<'_>, path: &mut Vec<String>, line_start: &str) -> String {
+        let space = if line_start.is_empty() { "" } else { " " };
         let (open, close, children): (_, _, Vec<(String, String, Node<'_>)>) = match value.kind() {
             Kind::Object => {
                 let members = value.members().map(|(key, member)| {
-                    (key.to_plain().into(), format!("{}: ", key.text()), member)
+                    (key.to_plain().into(), format!("{}:{space}", key.text()), member)
                 });
                 ('{', '}', members.collect())
             }
@@ -99,7 +119,7 @@ impl Codec {
             }
             _ => return value.text().to_owned(),
         };
-        let inner_start = format!("{line_start}  ");
+        let inner_start = format!("{line_start}{space}{space}");
         let mut lines = Vec::new();
         for (segment, label, child) in children {
             path.push(segment);
@@ -107,7 +127,7 @@ impl Codec {
             if label.is_empty() || !self.ignore.iter().any(|pattern| pattern.matches(path)) {
                 lines.push(format!(
                     "{inner_start}{label}{}",
-                    self.indented(child, path, &inner_start)
+                    self.spelled(child, path, &inner_start)
                 ));
             }
             path.pop();

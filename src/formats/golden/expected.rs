@@ -43,7 +43,7 @@ impl<'a> Goldens<'a> {
         input: &Input,
         loader: &mut Loader,
     ) -> Option<(Option<Expectation>, Slot)> {
-        if self.layout.must_be_rejected(input) {
+        if self.layout.must_be_rejected(input, loader) {
             return Some((Some(Expectation::Rejection { name: None, code: None }), Slot::None));
         }
         let folder = split(&input.file.relative).0;

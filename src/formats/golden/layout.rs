@@ -47,14 +47,22 @@ impl Layout<'_> {
         loader.source(self.corpus, &loader.config.root.join(&self.corpus.path).join(relative))
     }
 
-    pub fn must_be_rejected(&self, input: &Input) -> bool {
+    pub fn must_be_rejected(&self, input: &Input, loader: &Loader) -> bool {
+        let marker = self.settings.reject_marker.as_ref();
+        self.is_in_reject_paths(input)
+            || marker.is_some_and(|name| self.file(loader, golden_path(name, input)).path.is_file())
+    }
+
+    fn is_in_reject_paths(&self, input: &Input) -> bool {
         self.settings.reject_paths.iter().any(|glob| glob.matches(&input.file.relative))
     }
 
-    /// Every path at which one of the input's goldens may lie.
+    /// Every path at which one of the input's goldens, its marker or its description may lie.
     pub fn golden_paths(&self, input: &Input) -> Vec<String> {
-        let goldens = self.settings.expected.iter().filter(|_| !self.must_be_rejected(input));
-        goldens.flat_map(GoldenFile::names).map(|name| golden_path(name, input)).collect()
+        let GoldenTree { expected, reject_marker, description, .. } = &self.settings;
+        let goldens = expected.iter().filter(|_| !self.is_in_reject_paths(input));
+        let names = goldens.flat_map(GoldenFile::names).chain(reject_marker).chain(description);
+        names.map(|name| golden_path(name, input)).collect()
     }
 
     /// Leaves out the files that match `inputs` and are another input's golden.
@@ -75,7 +83,8 @@ impl Layout<'_> {
             inputs.iter().flat_map(|input| self.golden_paths(input)).collect();
         used.extend(inputs.iter().map(|input| input.file.relative.clone()));
         for file in files.iter().filter(|file| !used.contains(&file.relative)) {
-            let mut names = self.settings.expected.iter().flat_map(GoldenFile::names);
+            let goldens = self.settings.expected.iter().flat_map(GoldenFile::names);
+            let mut names = goldens.chain(&self.settings.reject_marker);
             if names.any(|name| name.could_name(split(&file.relative).1))
                 && !is_skipped(file, loader)
             {

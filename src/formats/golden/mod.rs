@@ -91,6 +91,13 @@ fn warn_of_idle_globs(corpus: &Corpus, settings: &GoldenTree, files: &[File], lo
                 .report(problem.hint("`*` stays within one folder, and `**/` crosses any number"));
         }
     }
+    if let Some(marker) = &settings.reject_marker
+        && !files.is_empty()
+        && !files.iter().any(|file| marker.could_name(split(&file.relative).1))
+    {
+        let cause = format!("no file is named like the `reject_marker`, `{marker}`");
+        loader.report(Diagnostic::warning(cause).in_file(corpus.path.display()));
+    }
 }
 
 /// The paths that `list` names. One that is not among `files` would be a case lost, so it is an error.

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 
 use super::expected::Goldens;
-use super::layout::{Input, Layout, split};
+use super::layout::{Input, Layout, golden_path, split};
 use crate::config::golden::GoldenTree;
 use crate::config::{Corpus, Encoding};
 use crate::formats::loader::Loader;
@@ -45,7 +45,7 @@ impl<'a> Tree<'a> {
         inputs.retain(|input| loader.opens(&input.file));
         self.layout.refuse_case_clashes(&inputs, loader);
         let mut goldens = Goldens::new(&self.layout, &self.rules);
-        for input in inputs {
+        for mut input in inputs {
             if loader.stopped() {
                 return;
             }
@@ -54,6 +54,7 @@ impl<'a> Tree<'a> {
             else {
                 continue;
             };
+            input.description = self.description(&input, loader).or(input.description);
             let step = Step {
                 evidence: self.evidence,
                 slot,
@@ -77,7 +78,15 @@ impl<'a> Tree<'a> {
             .name_field
             .as_deref()
             .map(|field| (field, Json::string(split(&input.file.relative).1)));
-        Some(Json::object(name.into_iter().chain([(field, content)])))
+        let path =
+            settings.path_field.as_deref().map(|field| (field, Json::string(&input.file.relative)));
+        Some(Json::object(name.into_iter().chain(path).chain([(field, content)])))
+    }
+
+    fn description(&self, input: &Input, loader: &mut Loader) -> Option<Json> {
+        let name = self.layout.settings.description.as_ref()?;
+        let file = self.layout.file(loader, golden_path(name, input));
+        Some(Json::string(file.path.is_file().then(|| loader.text(&file))??.trim()))
     }
 
     fn case(&self, input: Input, step: Step) -> Case {

@@ -2,30 +2,52 @@
 
 use std::cell::RefCell;
 
-use crate::config::json_cases::Place;
-use crate::formats::loader::JsonFile;
-use crate::json::{Json, Kind, Node, Pointer};
+use super::file::CaseFile;
+use crate::config::place::Place;
+use crate::json::{Json, Kind, Node, Pointer, Value};
 use crate::model::Diagnostic;
 
 pub struct Ancestry<'a> {
-    file: &'a JsonFile,
+    file: &'a CaseFile,
     /// From the whole file to the case; never empty.
     levels: Vec<Level<'a>>,
 }
 
 struct Level<'a> {
     /// Its key or index in the level above.
-    key: Option<Json>,
+    key: Option<Key<'a>>,
     node: Node<'a>,
     /// Finding a value scans the level's text, so one that many cases share is found once.
     found: RefCell<Vec<(Pointer, Option<Node<'a>>)>>,
 }
 
+#[derive(Clone, Copy)]
+enum Key<'a> {
+    Index(u64),
+    Name(Node<'a>),
+}
+
+impl Key<'_> {
+    fn is(self, segment: &str) -> bool {
+        match self {
+            Self::Index(index) => itoa::Buffer::new().format(index) == segment,
+            Self::Name(name) => name.to_plain() == segment,
+        }
+    }
+
+    fn value(self, file: &CaseFile) -> Result<Json, Diagnostic> {
+        match self {
+            Self::Index(index) => Ok(Json::from(&Value::Number(index.into()))),
+            Self::Name(name) => file.value(name),
+        }
+    }
+}
+
 type Visit<'v, 'a> = &'v mut dyn FnMut(Result<&Ancestry<'a>, Diagnostic>);
 
 /// Visits each value that `path` leads to, and warns of each place where it leads nowhere.
-pub fn follow<'a>(file: &'a JsonFile, path: &Pointer, visit: Visit<'_, 'a>) {
-    Ancestry { file, levels: Vec::new() }.enter(None, file.json.node(), path.segments(), visit);
+pub fn follow<'a>(file: &'a CaseFile, path: &Pointer, visit: Visit<'_, 'a>) {
+    Ancestry { file, levels: Vec::new() }.enter(None, file.top(), path.segments(), visit);
 }
 
 impl<'a> Ancestry<'a> {
@@ -33,9 +55,11 @@ impl<'a> Ancestry<'a> {
         self.levels[self.levels.len() - 1].node
     }
 
-    pub fn get(&self, place: &Place) -> Option<Json> {
-        let level = self.levels.iter().rev().nth(place.up)?;
-        let Some(pointer) = &place.pointer else { return level.key.clone() };
+    pub fn get(&self, place: &Place) -> Result<Option<Json>, Diagnostic> {
+        let Some(level) = self.levels.iter().rev().nth(place.up) else { return Ok(None) };
+        let Some(pointer) = &place.pointer else {
+            return level.key.map(|key| key.value(self.file)).transpose();
+        };
         let mut found = level.found.borrow_mut();
         let known = found.iter().find(|(asked, _)| asked == pointer).map(|(_, node)| *node);
         let node = known.unwrap_or_else(|| {
@@ -43,10 +67,16 @@ impl<'a> Ancestry<'a> {
             found.extend((place.up > 0).then(|| (pointer.clone(), node)));
             node
         });
-        node.map(|node| self.file.json.part(node))
+        node.map(|node| self.file.value(node)).transpose()
     }
 
-    fn enter(&mut self, key: Option<Json>, node: Node<'a>, path: &[String], visit: Visit<'_, 'a>) {
+    fn enter(
+        &mut self,
+        key: Option<Key<'a>>,
+        node: Node<'a>,
+        path: &[String],
+        visit: Visit<'_, 'a>,
+    ) {
         self.levels.push(Level { key, node, found: RefCell::default() });
         match path.split_first() {
             None => visit(Ok(self)),
@@ -59,12 +89,10 @@ impl<'a> Ancestry<'a> {
 
     fn descend(&mut self, node: Node<'a>, segment: &str, rest: &[String], visit: Visit<'_, 'a>) {
         let file = self.file;
-        let items = (0u64..).zip(node.items()).map(|(index, item)| (index_key(index), item));
-        let members = node.members().map(|(key, value)| (file.json.part(key), value));
-        let mut children = items
-            .chain(members)
-            .filter(|(key, _)| segment == "*" || key.node().to_plain() == segment)
-            .peekable();
+        let items = (0u64..).zip(node.items()).map(|(index, item)| (Key::Index(index), item));
+        let members = node.members().map(|(key, value)| (Key::Name(key), value));
+        let mut children =
+            items.chain(members).filter(|(key, _)| segment == "*" || key.is(segment)).peekable();
         let is_empty_list = segment == "*" && matches!(node.kind(), Kind::Array | Kind::Object);
         if children.peek().is_none() && !is_empty_list {
             visit(Err(file.warning(
@@ -76,8 +104,4 @@ impl<'a> Ancestry<'a> {
             self.enter(Some(key), child, rest, visit);
         }
     }
-}
-
-fn index_key(index: u64) -> Json {
-    Json::from(&crate::json::Value::Number(index.into()))
 }

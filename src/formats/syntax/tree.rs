@@ -1,0 +1,107 @@
+//! A parsed file on its way to JSON text. An alias shares its anchor's nodes.
+
+use std::rc::Rc;
+
+use super::{Document, Hole};
+use crate::json::{Json, MAX_DEPTH, quote};
+use crate::model::Diagnostic;
+
+#[derive(Debug, Clone)]
+pub(super) struct Tree {
+    pub line: usize,
+    pub shape: Rc<Shape>,
+    /// The length of its JSON text, to within a few bytes a value.
+    pub size: usize,
+    depth: usize,
+}
+
+#[derive(Debug)]
+pub(super) enum Shape {
+    /// A scalar, as JSON text.
+    Token(String),
+    /// What JSON cannot hold, and why.
+    Hole(String),
+    List(Vec<Tree>),
+    /// Each key is a string or a hole.
+    Map(Vec<(Tree, Tree)>),
+}
+
+impl Shape {
+    pub fn text(text: &str) -> Self {
+        Self::Token(quote(text))
+    }
+}
+
+pub(super) fn too_deep(line: usize) -> Diagnostic {
+    Diagnostic::error(format!("nested deeper than the limit of {MAX_DEPTH} levels")).at_line(line)
+}
+
+impl Tree {
+    pub fn new(line: usize, shape: Shape) -> Result<Self, Diagnostic> {
+        let add = |(size, depth): (usize, usize), child: &Tree| {
+            (size + child.size + 1, depth.max(child.depth + 1))
+        };
+        let (size, depth) = match &shape {
+            Shape::Token(text) | Shape::Hole(text) => (text.len(), 0),
+            Shape::List(items) => items.iter().fold((2, 1), add),
+            Shape::Map(members) => {
+                members.iter().flat_map(|(key, value)| [key, value]).fold((2, 1), add)
+            }
+        };
+        match depth > MAX_DEPTH {
+            true => Err(too_deep(line)),
+            false => Ok(Self { line, shape: Rc::new(shape), size, depth }),
+        }
+    }
+
+    pub fn into_document(self) -> Result<Document, Diagnostic> {
+        let mut writer = Writer::default();
+        writer.write(&self, self.line);
+        let Writer { text, lines, holes } = writer;
+        let json = Json::parse(text).map_err(|error| Diagnostic::error(error.cause))?;
+        Ok(Document { json, lines, holes })
+    }
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    lines: Vec<(usize, usize)>,
+    holes: Vec<Hole>,
+}
+
+impl Writer {
+    fn write(&mut self, tree: &Tree, line: usize) {
+        let offset = self.text.len();
+        if self.lines.last().is_none_or(|(_, last)| *last != line) {
+            self.lines.push((offset, line));
+        }
+        match &*tree.shape {
+            Shape::Token(token) => self.text.push_str(token),
+            Shape::Hole(cause) => {
+                self.holes.push(Hole { offset, line: tree.line, cause: cause.clone() });
+                // A string can stand in for a key too.
+                self.text.push_str("\"\u{FFFD}\"");
+            }
+            Shape::List(items) => {
+                self.text.push('[');
+                for (index, item) in items.iter().enumerate() {
+                    self.text.push_str(if index == 0 { "" } else { "," });
+                    self.write(item, item.line);
+                }
+                self.text.push(']');
+            }
+            Shape::Map(members) => {
+                self.text.push('{');
+                for (index, (key, value)) in members.iter().enumerate() {
+                    self.text.push_str(if index == 0 { "" } else { "," });
+                    self.write(key, key.line);
+                    self.text.push(':');
+                    // A reader looks for a named case at its name.
+                    self.write(value, key.line);
+                }
+                self.text.push('}');
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Public suites as they come: other syntaxes, marks, tags and markers.
+
+mod support;
+
+use serde_json::json;
+use support::{PYTHON, Project, puppet};
+
+fn corpus(format: &str, layout: &str, files: &[(&str, &str)]) -> Project {
+    let corpus = format!("[[corpus]]\npath = 'cases'\nformat = '{format}'\nmethod = 'm'");
+    let project = Project::new(format!("{}{corpus}\n[corpus.{format}]\n{layout}\n", puppet("a")));
+    files.iter().for_each(|(name, text)| project.write(&format!("cases/{name}"), text));
+    project
+}
+
+fn listed(project: &Project, arguments: &[&str]) -> Vec<String> {
+    let run = project.run(&[&["--list"], arguments].concat()).exits(0);
+    run.stdout.lines().map(Into::into).collect()
+}
+
+const FLAT: &str = "name = ['/id']\ninput = '/in'\nexpected = '/out'\n";
+
+#[test]
+fn each_syntax_sends_the_same_values_and_a_failure_names_its_own_line() {
+    let big = "123456789012345678901234567890";
+    let sent = format!(r#"[{big},1.10,"no",-0.0,"a\nb\n"]"#);
+    let yaml = format!(
+        "- id: x\n  in:\n  - {big}\n  - 1.10\n  - no\n  - -0.0\n  - |\n    a\n    b\n  out: 0\n"
+    );
+    let toml =
+        format!("[[t]]\nid = 'x'\nin = [{big}, 1.10, 'no', -0.0, '''\na\nb\n''']\nout = 0\n");
+    let ndjson = format!("{{\"id\":\"x\",\"in\":{sent},\"out\":0}}\n");
+    for (syntax, name, cases, text) in [
+        ("yaml", "t.yml", "/*", yaml),
+        ("toml", "t.toml", "/t/*", toml),
+        ("ndjson", "t.jsonl", "/*", ndjson),
+    ] {
+        let clean = format!("\n\n{text}");
+        for text in [format!("\u{FEFF}{}", clean.replace('\n', "\r\n")), clean] {
+            let layout = format!("{FLAT}syntax = '{syntax}'\ncases = '{cases}'");
+            let project = corpus("json", &layout, &[(name, &text), ("other.json", "{")]);
+            project.run(&[]).exits(1).says(&format!("cases/{name}:3"));
+            assert!(project.requests("a")[0].contains(&sent), "{:?}", project.requests("a"));
+        }
+    }
+}
+
+#[test]
+fn what_json_cannot_hold_is_an_error_only_where_a_case_uses_it() {
+    let layout = format!("{FLAT}syntax = 'yaml'\ncases = '/*'");
+    let unused = "- {id: x, in: 1, out: 1, note: .nan, [k]: 1}\n";
+    corpus("json", &layout, &[("t.yaml", unused)]).run(&[]).exits(0);
+    for used in ["- id: y\n  in: [.inf]\n  out: 1", "\n- .inf"] {
+        let project = corpus("json", &layout, &[("t.yaml", &format!("{unused}{used}"))]);
+        project.run(&[]).exits(2).says("cases/t.yaml:3").says("cannot hold the number `.inf`");
+    }
+}
+
+#[test]
+fn convert_reads_any_other_syntax_and_its_failure_names_the_file() {
+    let script =
+        "import csv, json, sys; print(json.dumps(list(csv.DictReader(open(sys.argv[1])))))";
+    let layout = |script| {
+        format!("{FLAT}cases = '/*'\nconvert = {}", json!([*PYTHON, "-c", script, "{path}"]))
+    };
+    let files = [("-a b.csv", "id,in,out\nx,1,1\ny,1,2\n")];
+    let run = corpus("json", &layout(script), &files).run(&["--json"]).exits(1);
+    assert_eq!(run.column("/id"), ["-a b/x", "-a b/y"]);
+    assert_eq!(run.column("/status"), ["passed", "failed"]);
+    for (script, cause) in [("print('[]'); exit(3)", "3"), ("print('[')", "not JSON")] {
+        corpus("json", &layout(script), &files).run(&[]).exits(2).says("-a b.csv:").says(cause);
+    }
+}
+
+#[test]
+fn a_case_can_name_its_method() {
+    let layout = "cases = '/*'\ninput = '/in'\nmethod = '/do'";
+    let file = r#"[{"do": "parse", "in": 1}, {"do": "build", "in": 1}]"#;
+    let project = corpus("json", layout, &[("t.json", file)]);
+    project.run(&[]);
+    assert!(project.requests("a")[1].contains(r#""method":"m.build""#));
+    assert!(listed(&project, &[]).iter().all(|id| !id.contains('#')));
+    project.write("Config.toml", project.read("Config.toml").replace("method = 'm'", ""));
+    project.run(&[]);
+    assert!(project.requests("a")[3].contains(r#""method":"build""#));
+    for bad in [r#"[{"in": 1}]"#, r#"[{"do": 5, "in": 1}]"#] {
+        corpus("json", layout, &[("t.json", bad)]).run(&[]).exits(2).says("t.json:1").says("/do");
+    }
+}
+
+#[test]
+fn a_marked_case_is_listed_as_skipped_and_needs_no_expected_value() {
+    let file = r#"[{"id": "x", "in": 1, "off": "too slow"}, {"id": "y", "in": 1, "out": 1, "off": false}]"#;
+    for (desc, reason) in [("disabled upstream", "disabled upstream"), ("/off", "too slow")] {
+        let layout = format!("{FLAT}cases = '/*'\nskip = {{ at = '/off', desc = '{desc}' }}");
+        let project = corpus("json", &layout, &[("t.json", file)]);
+        let run = project.run(&["--json"]).exits(0).says(reason);
+        assert_eq!(run.column("/status"), ["skipped", "passed"]);
+        assert_eq!(project.requests("a").len(), 1);
+    }
+}
+
+fn tagged() -> Project {
+    let case = |id, level, tags| json!({"id": id, "in": 1, "out": 1, "level": level, "tags": tags});
+    let file = json!([
+        case("a1", "must", json!(["slow", "odd"])),
+        case("a2", "may", json!(null)),
+        case("b1", "may", json!(["slow"])),
+        case("b2", "must", json!([])),
+    ]);
+    let layout = format!("{FLAT}cases = '/*'\ntags = ['/level', '/tags', '/absent']");
+    corpus("json", &layout, &[("t.json", &file.to_string())])
+}
+
+#[test]
+fn tags_come_from_strings_and_lists() {
+    assert_eq!(listed(&tagged(), &["--tag", "slow"]), ["t/a1", "t/b1"]);
+    assert_eq!(listed(&tagged(), &["--tag", "may"]), ["t/a2", "t/b1"]);
+    let project = tagged();
+    project.write("cases/t.json", r#"[{"in": 1, "out": 1, "tags": [1]}]"#);
+    project.run(&[]).exits(2).says("must be a string");
+}
+
+#[test]
+fn a_skip_takes_the_cases_with_any_of_its_tags_among_its_tests() {
+    for (cases, skipped) in [
+        ("tags = ['odd', 'may']", [true, true, true, false]),
+        ("tags = ['slow']\ntests = ['b*']", [false, false, true, false]),
+    ] {
+        let project = tagged().config(&format!("[[skip_test]]\ndesc = 'd'\n{cases}"));
+        let statuses = project.run(&["--json", "--strict"]).exits(0).column("/status");
+        assert_eq!(statuses, skipped.map(|it| if it { "skipped" } else { "passed" }));
+    }
+    let skip = |cases: &str| tagged().config(&format!("[[skip_test]]\ndesc = 'd'\n{cases}"));
+    skip("tags = ['slwo']").run(&[]).exits(0).says("slwo").says("matches no case");
+    skip("").run(&[]).exits(2).says("`tests`, `tags` or both");
+}
+
+#[test]
+fn a_set_counts_in_full_although_another_narrows_it_by_tags() {
+    let project = tagged().config(
+        "[[set]]\nid = 'slow'\ntags = ['slow']\n\
+         [[set]]\nid = 'both'\ntags = ['must']\ntests = ['&slow', '&both']\n\
+         [[suite]]\nid = 'narrow'\nallow_tests = ['&both']\n\
+         [[suite]]\nid = 'wide'\nallow_tests = ['&both', '&slow']",
+    );
+    assert_eq!(listed(&project, &["--suite", "narrow"]), ["t/a1"]);
+    assert_eq!(listed(&project, &["--suite", "wide"]), ["t/a1", "t/b1"]);
+}
+
+#[test]
+fn a_golden_of_json_lines_is_an_array_and_is_written_back_as_one() {
+    let layout =
+        "inputs = ['*.in']\ninput_as = 'json'\nexpected = [{ file = '{stem}.out', as = 'ndjson' }]";
+    let files =
+        [("a.in", "[]"), ("a.out", ""), ("b.in", r#"[{"k": [1, 2]}, 3]"#), ("b.out", "3\r\n")];
+    let project = corpus("golden", layout, &files);
+    assert_eq!(project.run(&["--json"]).exits(1).column("/status"), ["passed", "failed"]);
+    project.run(&["--accept"]).exits(0);
+    assert_eq!(project.read("cases/b.out"), "{\"k\":[1,2]}\n3\n");
+    project.run(&[]).exits(0);
+    project.write("cases/b.out", "3\n{\n");
+    project.run(&[]).exits(2).says("b.out:2");
+}
+
+#[test]
+fn an_input_can_carry_its_path_and_have_a_description() {
+    let layout = "inputs = ['**/*.in']\npath_field = 'uri'\ndescription = 'title'";
+    let project = corpus("golden", layout, &[("x/y/a.in", "1"), ("x/y/title", "The first\n")]);
+    project.run(&["--inspect", "x/y/a.in"]).says("The first");
+    assert!(project.requests("a")[0].contains(r#"{"uri":"x/y/a.in","text":"1"}"#));
+}
+
+#[test]
+fn a_marker_file_demands_a_rejection_and_hides_the_goldens() {
+    let layout = |marker| {
+        format!(
+            "inputs = ['*/in']\ninput_as = 'json'\nreject_marker = '{marker}'\n\
+             expected = [{{ file = 'out', as = 'json' }}]"
+        )
+    };
+    let files = [
+        ("a/in", r#"{"reject": {}}"#),
+        ("a/error", ""),
+        ("a/out", "not JSON"),
+        ("b/in", "1"),
+        ("b/error", ""),
+        ("b/out", "1"),
+        ("c/in", "1"),
+        ("c/out", "1"),
+    ];
+    let run = corpus("golden", &layout("error"), &files).run(&["--json", "--strict"]).exits(1);
+    assert_eq!(run.column("/status"), ["passed", "failed", "passed"]);
+    corpus("golden", &layout("eror"), &files[3..]).run(&[]).says("no file is named like");
+}

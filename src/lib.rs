@@ -43,6 +43,7 @@ mod corpus;
 mod explore;
 mod files;
 mod formats;
+mod git;
 mod host;
 mod json;
 mod judge;
@@ -53,7 +54,7 @@ mod run;
 mod scaffold;
 #[cfg(test)]
 mod schemas;
-mod sheet;
+mod spreadsheet;
 mod store;
 
 pub use api::{CaseOutcome, Error, Results, Runner};

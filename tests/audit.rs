@@ -64,7 +64,8 @@ fn paste(project: &Project, run: Run, file: &str) {
     let findings = report["gates"].as_array().unwrap().iter().map(|gate| &gate["findings"]);
     let entries = findings.flat_map(|list| list.as_array().unwrap());
     let entries: String = entries.filter_map(|finding| finding["entry"].as_str()).collect();
-    project.write(file, project.read(file) + &entries.replace("\"\"", "\"because\""));
+    let before = if project.has(file) { project.read(file) } else { String::new() };
+    project.write(file, before + &entries.replace("\"\"", "\"because\""));
 }
 
 const WIRE: &str = "wire_paths = ['codec/**']";

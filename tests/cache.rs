@@ -196,7 +196,7 @@ fn a_killed_run_resumes_and_its_cache_is_its_own_while_it_lives() {
     let project = project(&(puppet("a") + "timeout = '10m'"), vectors);
     let mut command = project.command(&["--cache", "cache.csv"]);
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    wait_until("two answers are cached", || project.read("cache.csv").lines().count() == 3);
+    wait_until("two answers are cached", || project.log("cache.csv").len() == 3);
     let second = cached(&project, &[]);
     child.kill().unwrap();
     child.wait().unwrap();

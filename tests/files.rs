@@ -40,7 +40,13 @@ fn every_fault_of_the_vector_files_is_reported_at_once_and_nothing_runs() {
     project.write("vectors/v.json", "{\"vectors\": [\n  {\"id\": \"a\",}\n]}");
     project.write("vectors/w.json", b"{\n\"name\": \"\xe9\"}");
     insta::assert_snapshot!(project.run(&[]).exits(2).stderr);
-    assert!(project.pids().is_empty());
+    assert!(!project.has("pids"));
+    // The same project leaves that file as soon as anything does run.
+    for broken in ["u", "v", "w"] {
+        std::fs::remove_file(project.path(&format!("vectors/{broken}.json"))).unwrap();
+    }
+    project.run(&[]).exits(0);
+    assert!(project.has("pids"));
 }
 
 #[test]

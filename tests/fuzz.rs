@@ -159,7 +159,7 @@ fn generated_and_saved_cases_follow_the_rules_of_their_corpus() {
         let run = project.run(&["--json", "--suite", suite, "--filter", "regressions.t"]).exits(0);
         assert_eq!(run.column("/status"), ["passed"]);
     }
-    assert_eq!(project.read("inputs-outsider"), "");
+    assert!(project.has("inputs-good") && !project.has("inputs-outsider"));
 }
 
 fn generator(answer: &str) -> String {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::git::{self, Repo, Revision};
 use super::inventory::Inventory;
+use super::repo::{self, Repo, Revision};
 use crate::config::Config;
 use crate::formats;
 use crate::host::Stop;
@@ -22,8 +22,8 @@ pub struct Base {
 
 impl Base {
     pub fn open(repo: &Repo, revision: Revision, today: &Config) -> Result<Self, Problems> {
-        let folder = git::scratch_folder()?;
-        git::export(&repo.top, &revision.id, folder.path())
+        let folder = repo::scratch_folder()?;
+        repo::export(&repo.top, &revision.id, folder.path())
             .map_err(|problem| unreadable(&revision, folder.path(), problem.into()))?;
         let below = today.root.strip_prefix(&repo.top).unwrap_or(Path::new(""));
         let name = below.join(today.file.file_name().unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use super::inventory::Inventory;
 use super::ledger::Ledger;
-use super::outcome::{Finding, Gate, GateOutcome};
+use super::outcome::{Gate, GateOutcome, Violation};
 use super::records::Records;
 use super::weakening;
 use crate::config::Config;
@@ -20,7 +20,7 @@ pub fn check(config: &Config, cases: &Inventory, known: &Known, ledger: &Ledger)
         let Some(ceiling) = ceiling else { continue };
         summary.push(format!("{what} {count} of {ceiling}"));
         if count > ceiling {
-            let finding = Finding::new(
+            let finding = Violation::new(
                 config.file.display(),
                 format!("{what}: {count}, which is above the ceiling of {ceiling}"),
                 format!(

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::base::Base;
-use super::git::Repo;
 use super::inventory::{Entry, Inventory};
 use super::records::{Records, content_digest};
+use super::repo::Repo;
 use crate::config::Config;
 
 pub struct Change<'a> {

@@ -2,11 +2,11 @@
 
 use super::base::Base;
 use super::change::Change;
-use super::git::{Repo, Revision};
 use super::inventory::Inventory;
 use super::ledger::Ledger;
 use super::outcome::{Gate, GateOutcome, Outcome};
 use super::records::Records;
+use super::repo::{Repo, Revision};
 use super::{ceilings, provenance, published, weakening, wire};
 use crate::config::{Config, Corpus};
 use crate::formats;

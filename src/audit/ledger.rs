@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::inventory::{Entry, Inventory};
-use super::outcome::{Finding, Gate, GateOutcome, toml_string};
+use super::outcome::{Gate, GateOutcome, Violation, toml_string};
 use crate::config::{Checker, Config, Document};
 use crate::model::{Diagnostic, Evidence, Problems, nearest};
 use crate::report::text::count;
@@ -92,7 +92,9 @@ impl Ledger {
             if !required.contains(&row.id) {
                 let cause = format!("the row `{}` is not required, so it could be deleted", row.id);
                 let remedy = format!("add it to `required` in {}:", config.file.display());
-                own.push(Finding::new(&file, cause, remedy).with_entry(toml_string(&row.id) + ","));
+                own.push(
+                    Violation::new(&file, cause, remedy).with_entry(toml_string(&row.id) + ","),
+                );
             }
             table.push(if own.is_empty() {
                 outcome
@@ -104,7 +106,7 @@ impl Ledger {
         for id in required.iter().filter(|id| self.rows.iter().all(|row| row.id != **id)) {
             let cause = format!("the required row `{id}` is missing");
             let remedy = "add it with its `cases`, or until it has some:";
-            findings.push(Finding::new(&file, cause, remedy).with_entry(uncovered_entry(id)));
+            findings.push(Violation::new(&file, cause, remedy).with_entry(uncovered_entry(id)));
         }
         let summary = format!("{}, {} uncovered", count(self.rows.len(), "row"), self.uncovered());
         (GateOutcome { gate: Gate::Ledger, summary, findings }, table)
@@ -120,9 +122,9 @@ impl Row {
         self.status.is_some()
     }
 
-    fn check(&self, file: &str, inventory: &Inventory) -> (RowOutcome, Vec<Finding>) {
+    fn check(&self, file: &str, inventory: &Inventory) -> (RowOutcome, Vec<Violation>) {
         let finding = |(cause, remedy): (String, String)| {
-            Finding::new(file, format!("the row `{}` {cause}", self.id), remedy)
+            Violation::new(file, format!("the row `{}` {cause}", self.id), remedy)
         };
         let mut findings = Vec::from_iter(self.misshapen().map(|(cause, remedy)| {
             finding((cause.to_owned(), remedy.to_owned())).with_entry(uncovered_entry(&self.id))

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::git::Revision;
 use super::ledger::RowOutcome;
+use super::repo::Revision;
 use crate::config::audit::Audit;
 
 /// Each is named after the key that turns it on. `weakened` is on whenever another is.
@@ -44,7 +44,7 @@ impl fmt::Display for Gate {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
+pub struct Violation {
     /// The file or case that it is about.
     pub place: String,
     pub cause: String,
@@ -54,7 +54,7 @@ pub struct Finding {
     pub entry: Option<String>,
 }
 
-impl Finding {
+impl Violation {
     pub fn new(place: impl ToString, cause: impl ToString, remedy: impl ToString) -> Self {
         let (place, cause, remedy) = (place.to_string(), cause.to_string(), remedy.to_string());
         Self { place, cause, remedy, entry: None }
@@ -70,7 +70,7 @@ pub struct GateOutcome {
     pub gate: Gate,
     /// What it had to look at.
     pub summary: String,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Violation>,
 }
 
 #[derive(Debug, Default, Serialize)]

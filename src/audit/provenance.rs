@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::change::Change;
 use super::inventory::Entry;
-use super::outcome::{Finding, Gate, GateOutcome, toml_string};
+use super::outcome::{Gate, GateOutcome, Violation, toml_string};
 use super::records::{Provenance, Records};
 use crate::model::Digest;
 use crate::report::text::count;
@@ -15,7 +15,7 @@ pub fn check(change: &Change<'_>) -> GateOutcome {
     let changed = changed(change);
     let unverified = changed.iter().filter(|entry| !recorded.contains(&(&entry.id, entry.digest)));
     let stale = records.iter().filter_map(|record| stale(change, record));
-    let findings = unverified.map(|entry| unverified_finding(entry)).chain(stale).collect();
+    let findings = unverified.map(|entry| unverified_violation(entry)).chain(stale).collect();
     let summary =
         format!("{} changed, {} on record", count(changed.len(), "expected value"), records.len());
     GateOutcome { gate: Gate::Provenance, summary, findings }
@@ -38,9 +38,9 @@ fn changed<'a>(change: &Change<'a>) -> Vec<&'a Entry> {
     changed.collect()
 }
 
-fn unverified_finding(entry: &Entry) -> Finding {
+fn unverified_violation(entry: &Entry) -> Violation {
     let what = if entry.has_expected { "changed" } else { "was taken out" };
-    Finding::new(
+    Violation::new(
         &entry.origin,
         format!("the expected value of `{}` {what}, and no record vouches for that", entry.id),
         format!(
@@ -56,7 +56,7 @@ fn unverified_finding(entry: &Entry) -> Finding {
     ))
 }
 
-fn stale(change: &Change<'_>, record: &Provenance) -> Option<Finding> {
+fn stale(change: &Change<'_>, record: &Provenance) -> Option<Violation> {
     let Provenance { case, digest, .. } = record;
     let why = match change.now.get(case) {
         Some(entry) if entry.digest == *digest => return None,
@@ -66,5 +66,5 @@ fn stale(change: &Change<'_>, record: &Provenance) -> Option<Finding> {
     };
     let cause = format!("the provenance of `{case}` is stale: {why}");
     let remedy = format!("delete the entry with the digest {digest}");
-    Some(Finding::new(Records::FILE, cause, remedy))
+    Some(Violation::new(Records::FILE, cause, remedy))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::change::Change;
 use super::inventory::Entry;
-use super::outcome::{Finding, Gate, GateOutcome, toml_string};
+use super::outcome::{Gate, GateOutcome, Violation, toml_string};
 use crate::model::{Digest, Parity};
 use crate::report::text::count;
 
@@ -27,7 +27,7 @@ pub fn check(change: &Change<'_>) -> GateOutcome {
             change.config.file.display()
         );
         let finding =
-            Finding::new(&new.unwrap_or(old).origin, format!("`{}` {cause}", old.id), remedy);
+            Violation::new(&new.unwrap_or(old).origin, format!("`{}` {cause}", old.id), remedy);
         let id = toml_string(&old.id);
         Some(finding.with_entry(format!("[[skip_test]]\ndesc = \"\"\ntests = [{id}]\n")))
     });

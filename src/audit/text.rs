@@ -1,7 +1,7 @@
 //! An audit as a person reads it: the ledger, the findings, and a line for each gate.
 
 use super::ledger::RowOutcome;
-use super::outcome::{Finding, GateOutcome, Outcome};
+use super::outcome::{GateOutcome, Outcome, Violation};
 use crate::report::Console;
 use crate::report::text::{Paint, columns, count, safe};
 
@@ -35,8 +35,8 @@ pub fn describe(outcome: &Outcome, console: Console) -> String {
     parts.join("\n")
 }
 
-fn finding(gate: &GateOutcome, finding: &Finding, paint: Paint) -> String {
-    let Finding { place, cause, remedy, entry } = finding;
+fn finding(gate: &GateOutcome, finding: &Violation, paint: Paint) -> String {
+    let Violation { place, cause, remedy, entry } = finding;
     let entry = entry.iter().flat_map(|entry| entry.lines()).map(|line| format!("    {line}\n"));
     format!(
         "{} {}  {}\n  cause: {}\n  remedy: {}\n{}",

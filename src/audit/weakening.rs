@@ -3,7 +3,7 @@
 
 use super::base::Base;
 use super::ledger::Ledger;
-use super::outcome::{Finding, Gate, GateOutcome, toml_string};
+use super::outcome::{Gate, GateOutcome, Violation, toml_string};
 use super::records::{Records, Weakened};
 use crate::config::audit::Audit;
 use crate::config::{Config, Corpus, Suite};
@@ -47,7 +47,7 @@ pub fn check(
         let Loosening { setting, from, to } = found;
         let raised = setting.starts_with("ceilings.") && to != "off";
         let how = if raised { "was raised" } else { "was weakened" };
-        Finding::new(
+        Violation::new(
             config.file.display(),
             format!("`{setting}` {how} from {from} to {to}, with no new reason"),
             format!("put it back, or say why in {}:", Records::FILE),

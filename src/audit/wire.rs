@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::change::Change;
-use super::outcome::{Finding, Gate, GateOutcome, toml_string};
+use super::outcome::{Gate, GateOutcome, Violation, toml_string};
 use super::records::{Records, content_digest};
 use crate::model::{Diagnostic, Digest, Evidence};
 use crate::report::text::count;
@@ -16,7 +16,7 @@ pub fn check(change: &Change<'_>) -> Result<GateOutcome, Diagnostic> {
         let mut files = glob.files(root);
         files.retain(|file| change.repo.holds(file));
         if files.is_empty() {
-            findings.push(Finding::new(
+            findings.push(Violation::new(
                 change.config.file.display(),
                 format!("`{glob}` matches no file of the repository, so it guards nothing"),
                 "correct it; it is relative to the config, and files that git ignores are left out",
@@ -65,11 +65,11 @@ fn moved(change: &Change<'_>) -> usize {
     binding.filter(|entry| !only_unskipped(entry)).count()
 }
 
-fn unexplained(path: &str, digest: Option<Digest>, outdated: bool) -> Finding {
+fn unexplained(path: &str, digest: Option<Digest>, outdated: bool) -> Violation {
     let what = if digest.is_some() { "it changed" } else { "it was deleted" };
     let more = if outdated { "; the reason on record is for other content" } else { "" };
     let digest = digest.map(|digest| format!("digest = \"{digest}\"\n")).unwrap_or_default();
-    Finding::new(
+    Violation::new(
         path,
         format!("{what}, and no expected value was added or changed{more}"),
         format!(

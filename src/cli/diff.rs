@@ -8,7 +8,7 @@ use super::app::App;
 use super::exit::{Exit, ExitResult};
 use crate::model::Diagnostic;
 use crate::report::StoredCsv;
-use crate::report::changes::{Changes, Comparison, Record, Run, Standing, Visit};
+use crate::report::changes::{Changes, Comparison, Record, Run, Statuses, Visit};
 use crate::report::text::count;
 use crate::store::Report;
 
@@ -35,7 +35,7 @@ pub fn run(app: &App, args: &DiffArgs) -> ExitResult {
     let most = if console.verbose || console.json { usize::MAX } else { MAX_CASES };
     let (run, troubles_before) = (new.run(), old.run().troubles);
     let mut comparison = Comparison::new(old, run.clone(), most)?;
-    new.each(&mut |id, standing| _ = comparison.add(id, standing))?;
+    new.each(&mut |id, statuses| _ = comparison.add(id, statuses))?;
     let changes = comparison.finish(run.complete)?;
     console.print(&(changes.render(most, console.paint) + &changes.headline()));
     console.print_json(&Printed { changes: &changes, run });
@@ -95,7 +95,7 @@ impl Record for StoredJson {
             let result = result?;
             let status = |id| result.implementations.get(id).map(|answer| answer.status);
             let answers = self.run.implementations.iter().map(status).collect();
-            visit(&result.id, &Standing { status: result.status, answers });
+            visit(&result.id, &Statuses { status: result.status, answers });
             Ok(())
         })
     }

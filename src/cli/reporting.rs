@@ -7,7 +7,7 @@ use super::app::App;
 use super::flags::ReportArgs;
 use crate::config::{Config, Suite};
 use crate::model::{Diagnostic, Problems, Summary};
-use crate::report::{Destinations, Job, Reports, Terminal};
+use crate::report::{Destinations, GithubJob, Reports, Terminal};
 use crate::run::{Options, Sink, Source, run_suite};
 
 impl ReportArgs {
@@ -18,11 +18,12 @@ impl ReportArgs {
     fn destinations_beside(&self, app: &App, config: &Path) -> Destinations {
         let default = self.report.then(|| config.with_file_name("report"));
         let path = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
-        let github = env::var_os("GITHUB_ACTIONS").is_some_and(|set| set == "true").then(|| Job {
-            workspace: path("GITHUB_WORKSPACE").unwrap_or_else(|| ".".into()),
-            root: config.with_file_name("."),
-            summary: path("GITHUB_STEP_SUMMARY"),
-        });
+        let github =
+            env::var_os("GITHUB_ACTIONS").is_some_and(|set| set == "true").then(|| GithubJob {
+                workspace: path("GITHUB_WORKSPACE").unwrap_or_else(|| ".".into()),
+                root: config.with_file_name("."),
+                summary: path("GITHUB_STEP_SUMMARY"),
+            });
         Destinations {
             stdout: app.global.json,
             folder: self.report_dir.clone().or(default),

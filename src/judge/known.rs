@@ -7,7 +7,7 @@ use crate::json::Pointer;
 use crate::model::{Answer, Case, Digest, Divergence, Finding, FindingKind, Name, Outcome};
 
 /// What an entry amounts to in this run.
-pub enum Standing {
+pub enum Validity {
     /// It excuses the answer at this index.
     Holds(usize),
     Stale(String),
@@ -22,7 +22,7 @@ fn digest(case: &Case, answer: &Answer, field: Option<&Pointer>) -> Option<Diges
 }
 
 /// `plain` is the ruling with no entry applied.
-pub fn standing(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> Standing {
+pub fn validity(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> Validity {
     let (case, field) = (hearing.case, entry.field.as_ref());
     let ran = |id: &Name| {
         let mut own =
@@ -32,21 +32,21 @@ pub fn standing(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> St
             && !case.exemptions.iter().any(|exemption| exemption.covers(id, field))
     };
     if case.skip.is_none() && !case.allows(&entry.implementation) {
-        return Standing::Stale("the case is no longer put to this implementation".to_owned());
+        return Validity::Stale("the case is no longer put to this implementation".to_owned());
     }
     if !ran(&entry.implementation) || !entry.producer.iter().all(ran) {
-        return Standing::Untested;
+        return Validity::Untested;
     }
     if entry.case_digest != case.digest() {
-        return Standing::Stale("the case has changed since this was recorded".to_owned());
+        return Validity::Stale("the case has changed since this was recorded".to_owned());
     }
     let Some(index) = hearing.answers.iter().position(|answer| entry.names(case, answer)) else {
         // Others read that producer, so it is the two that did not run together.
         let read = |answer: &Answer| answer.producer.is_some() && answer.producer == entry.producer;
         let renamed = case.steps.iter().all(|step| step.name != entry.step);
         return match !renamed && hearing.answers.iter().any(read) {
-            true => Standing::Untested,
-            false => Standing::Stale("the step that it names was not reached".to_owned()),
+            true => Validity::Untested,
+            false => Validity::Stale("the step that it names was not reached".to_owned()),
         };
     };
     let answer = &hearing.answers[index];
@@ -56,12 +56,12 @@ pub fn standing(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> St
         field.is_none() || finding.field.is_none() || finding.field.as_ref() == field
     });
     match (unchanged, fails, entry.against.iter().all(ran) && !entry.other_timeout) {
-        (true, true, _) | (true, false, false) => Standing::Holds(index),
-        (false, _, false) => Standing::Untested,
-        (false, true, true) => Standing::Stale("it now gives another wrong answer".to_owned()),
-        (false, false, true) => Standing::Stale("it now passes".to_owned()),
+        (true, true, _) | (true, false, false) => Validity::Holds(index),
+        (false, _, false) => Validity::Untested,
+        (false, true, true) => Validity::Stale("it now gives another wrong answer".to_owned()),
+        (false, false, true) => Validity::Stale("it now passes".to_owned()),
         (true, false, true) => {
-            Standing::Stale("its answer is the same, and no longer fails".to_owned())
+            Validity::Stale("its answer is the same, and no longer fails".to_owned())
         }
     }
 }
@@ -83,7 +83,7 @@ pub fn amendments<'a>(
     {
         let earlier = || standard.known.iter().filter(|old| old.names(case, answer));
         let holds =
-            |old: &Divergence| matches!(standing(old, &hearing, &ruling), Standing::Holds(_));
+            |old: &Divergence| matches!(validity(old, &hearing, &ruling), Validity::Holds(_));
         for field in failing_fields(&ruling, index) {
             if earlier().any(|old| within(field, old.field.as_ref()) && holds(old)) {
                 continue;

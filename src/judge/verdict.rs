@@ -1,7 +1,7 @@
 //! The one way from a case's answers to its verdict.
 
 use super::cross::blames_producer;
-use super::known::{Standing, standing};
+use super::known::{Validity, validity};
 use super::ruling::Hearing;
 use crate::json::Pointer;
 use crate::model::{
@@ -28,10 +28,10 @@ pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdic
     let mut ruling = hearing.rule();
     let (mut holding, mut stale) = (Vec::new(), Vec::new());
     for entry in standard.known {
-        match standing(entry, &hearing, &ruling) {
-            Standing::Holds(index) => holding.push((index, entry)),
-            Standing::Stale(cause) => stale.push(Stale { entry: entry.clone(), cause }),
-            Standing::Untested => {}
+        match validity(entry, &hearing, &ruling) {
+            Validity::Holds(index) => holding.push((index, entry)),
+            Validity::Stale(cause) => stale.push(Stale { entry: entry.clone(), cause }),
+            Validity::Untested => {}
         }
     }
     let plain_statuses = (!holding.is_empty()).then(|| {

@@ -8,12 +8,12 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
 
 use super::cause;
-use super::changes::{Record, Run, Standing, Visit};
+use super::changes::{Record, Run, Statuses, Visit};
 use super::overall::{Binding, word};
 use super::spool::{self, Spool};
 use super::text::count;
 use crate::model::{CaseResult, Diagnostic, Plan, Summary};
-use crate::sheet::{self, Sheet};
+use crate::spreadsheet::{self, CsvFile};
 
 fn status_column(implementation: &str) -> String {
     format!("status:{implementation}")
@@ -42,21 +42,21 @@ impl CsvReport {
         self.row.push_field(&self.scratch);
     }
 
-    pub fn add(&mut self, result: &CaseResult, standing: &Standing) -> io::Result<()> {
+    pub fn add(&mut self, result: &CaseResult, statuses: &Statuses) -> io::Result<()> {
         let (case, verdict) = (&result.case, &result.verdict);
         self.row.clear();
-        self.row.push_field(&sheet::cell(&case.id));
+        self.row.push_field(&spreadsheet::cell(&case.id));
         self.push(verdict.status);
         self.push(verdict.evidence);
-        for answer in &standing.answers {
+        for answer in &statuses.answers {
             match answer {
                 Some(status) => self.push(status),
                 None => self.push(""),
             }
         }
-        self.row.push_field(&sheet::cell(&case.origin.file.shown));
+        self.row.push_field(&spreadsheet::cell(&case.origin.file.shown));
         self.push(case.origin.line);
-        self.row.push_field(&sheet::cell(&cause::line(result)));
+        self.row.push_field(&spreadsheet::cell(&cause::line(result)));
         if self.first.is_none() {
             self.first = Some(self.row.clone());
             return Ok(());
@@ -93,18 +93,18 @@ pub struct StoredCsv {
 impl StoredCsv {
     /// `None` for a CSV file of another kind, and for the report of a run that had no case.
     pub fn open(path: &Path) -> Result<Option<Self>, Diagnostic> {
-        let mut sheet = Sheet::open(path)?;
-        let (Ok(column), Ok(_)) = (sheet.column("run"), sheet.column("status")) else {
+        let mut saved = CsvFile::open(path)?;
+        let (Ok(column), Ok(_)) = (saved.column("run"), saved.column("status")) else {
             return Ok(None);
         };
         let mut rows = 0;
         // The row need not be the first any more, if someone has sorted them.
-        while sheet.advance()? {
+        while saved.advance()? {
             rows += 1;
-            let cell = sheet.get(column);
+            let cell = saved.get(column);
             if !cell.is_empty() {
                 let run = serde_json::from_str(&cell)
-                    .map_err(|error| sheet.error(format!("the `run` cell is damaged: {error}")))?;
+                    .map_err(|error| saved.error(format!("the `run` cell is damaged: {error}")))?;
                 return Ok(Some(Self { path: path.to_owned(), run }));
             }
         }
@@ -115,9 +115,9 @@ impl StoredCsv {
     }
 }
 
-fn status<T: DeserializeOwned>(sheet: &Sheet, column: usize) -> Result<T, Diagnostic> {
-    T::deserialize(StrDeserializer::<Error>::new(&sheet.get(column)))
-        .map_err(|_| sheet.error(format!("`{}` is not a status", sheet.get(column))))
+fn status<T: DeserializeOwned>(saved: &CsvFile, column: usize) -> Result<T, Diagnostic> {
+    T::deserialize(StrDeserializer::<Error>::new(&saved.get(column)))
+        .map_err(|_| saved.error(format!("`{}` is not a status", saved.get(column))))
 }
 
 impl Record for StoredCsv {
@@ -126,20 +126,20 @@ impl Record for StoredCsv {
     }
 
     fn each(&self, visit: &mut Visit<'_>) -> Result<(), Diagnostic> {
-        let mut sheet = Sheet::open(&self.path)?;
-        let (id, overall) = (sheet.column("id")?, sheet.column("status")?);
-        let columns = self.run.implementations.iter().map(|id| sheet.column(&status_column(id)));
+        let mut saved = CsvFile::open(&self.path)?;
+        let (id, overall) = (saved.column("id")?, saved.column("status")?);
+        let columns = self.run.implementations.iter().map(|id| saved.column(&status_column(id)));
         let columns = columns.collect::<Result<Vec<_>, _>>()?;
-        let (mut standing, mut rows) = (Standing::default(), 0);
-        while sheet.advance()? {
+        let (mut statuses, mut rows) = (Statuses::default(), 0);
+        while saved.advance()? {
             rows += 1;
-            standing.status = status(&sheet, overall)?;
-            standing.answers.clear();
+            statuses.status = status(&saved, overall)?;
+            statuses.answers.clear();
             for &column in &columns {
-                let answered = !sheet.get(column).is_empty();
-                standing.answers.push(answered.then(|| status(&sheet, column)).transpose()?);
+                let answered = !saved.get(column).is_empty();
+                statuses.answers.push(answered.then(|| status(&saved, column)).transpose()?);
             }
-            visit(&sheet.get(id), &standing);
+            visit(&saved.get(id), &statuses);
         }
         if rows != self.run.total {
             let cause = format!("has {}, but its run had {}", count(rows, "case"), self.run.total);

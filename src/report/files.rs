@@ -4,9 +4,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::changes::{self, Change, Changes, Comparison, Run, Standing};
+use super::changes::{self, Change, Changes, Comparison, Run, Statuses};
 use super::csv::CsvReport;
-use super::github::{GithubReport, Job};
+use super::github::{GithubJob, GithubReport};
 use super::html::HtmlReport;
 use super::json::JsonReport;
 use super::junit::JunitReport;
@@ -23,7 +23,7 @@ pub struct Destinations {
     /// Write every report into this folder.
     pub folder: Option<PathBuf>,
     /// Tell this job of GitHub Actions.
-    pub github: Option<Job>,
+    pub github: Option<GithubJob>,
 }
 
 impl Destinations {
@@ -41,7 +41,7 @@ struct Folder {
     html: HtmlReport,
     comparison: Option<Comparison>,
     /// Of the latest case. It is kept to reuse its memory.
-    standing: Standing,
+    statuses: Statuses,
 }
 
 pub struct Reports {
@@ -70,16 +70,16 @@ fn stem(plan: &Plan) -> String {
 impl Folder {
     fn new(path: PathBuf) -> io::Result<Self> {
         let (junit, csv, html) = (JunitReport::new()?, CsvReport::new()?, HtmlReport::new()?);
-        Ok(Self { path, junit, csv, html, comparison: None, standing: Standing::default() })
+        Ok(Self { path, junit, csv, html, comparison: None, statuses: Statuses::default() })
     }
 
     fn add(&mut self, result: &CaseResult, plan: &Plan) -> io::Result<Option<Change>> {
-        self.standing.set(result, plan);
+        self.statuses.set(result, plan);
         let change =
-            self.comparison.as_mut().and_then(|it| it.add(&result.case.id, &self.standing));
+            self.comparison.as_mut().and_then(|it| it.add(&result.case.id, &self.statuses));
         self.junit.add(result, plan)?;
-        self.csv.add(result, &self.standing)?;
-        self.html.add(result, plan, &self.standing, change)?;
+        self.csv.add(result, &self.statuses)?;
+        self.html.add(result, plan, &self.statuses, change)?;
         Ok(change)
     }
 

@@ -19,7 +19,7 @@ const LINE_BYTES: usize = 300;
 
 /// Where a job wants things.
 #[derive(Debug, Clone)]
-pub struct Job {
+pub struct GithubJob {
     /// The checkout, from which an annotation's path starts.
     pub workspace: PathBuf,
     /// The config's folder, from which the paths in errors start.
@@ -36,14 +36,14 @@ struct Failure {
 }
 
 pub struct GithubReport {
-    job: Job,
+    job: GithubJob,
     /// Regressions come first, since so few annotations are shown.
     regressions: Vec<Failure>,
     others: Vec<Failure>,
 }
 
 impl GithubReport {
-    pub fn new(job: Job) -> Self {
+    pub fn new(job: GithubJob) -> Self {
         Self { job, regressions: Vec::new(), others: Vec::new() }
     }
 

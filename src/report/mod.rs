@@ -20,7 +20,7 @@ pub mod trace;
 
 pub use csv::StoredCsv;
 pub use files::{Destinations, Reports};
-pub use github::Job;
+pub use github::GithubJob;
 pub use inspect::inspection;
 #[cfg(test)]
 pub use json::Report;

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
-use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Instant, SystemTime};
 
@@ -11,6 +10,7 @@ use super::tracker::{Remains, Tracker};
 use super::{Memory, Policy, Pool, Sink};
 use crate::config::{Config, Suite};
 use crate::corpus::{Query, Stream};
+use crate::git;
 use crate::host::Stop;
 use crate::model::{Case, Divergence, Event, Fault, Identity, Plan, Problems, Summary, shell_word};
 use crate::store::{Known, Timings};
@@ -158,21 +158,11 @@ pub(super) fn plan(config: &Config, request: &Query, pool: &Pool) -> Plan {
     Plan {
         suite: request.suite.id.clone(),
         started: SystemTime::now(),
-        commit: request.digest.then(|| commit(config)).flatten(),
+        commit: request.digest.then(|| git::head(&config.root)).flatten(),
         selection: request.selection.clone(),
         shard: request.shard,
         shuffle: None,
         implementations: pool.identities.clone(),
         command,
     }
-}
-
-fn commit(config: &Config) -> Option<String> {
-    let output = Command::new("git")
-        .args(["rev-parse", "HEAD"])
-        .current_dir(&config.root)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

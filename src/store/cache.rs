@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::files;
 use crate::model::{Diagnostic, Digest};
-use crate::sheet::{self, Sheet};
+use crate::spreadsheet::{self, CsvFile};
 
 const COLUMNS: [&str; 8] =
     ["case", "implementation", "level", "answers", "part", "question", "build", "check"];
@@ -96,7 +96,7 @@ impl Index {
         self.untidy |= self.offsets.insert(key(part), self.length).is_some();
         // Longer answers of an earlier run leave parts behind.
         self.untidy |= (parts + 1..).map_while(|part| self.offsets.remove(&key(part))).count() > 0;
-        let line = row.cells().map(|text| quoted(&sheet::cell(&text))).join(",") + "\n";
+        let line = row.cells().map(|text| quoted(&spreadsheet::cell(&text))).join(",") + "\n";
         self.length += line.len() as u64;
         out.write_all(line.as_bytes())
     }
@@ -200,7 +200,9 @@ fn read_row(reader: &mut csv::Reader<File>, offset: u64) -> Option<Row> {
     let mut record = csv::StringRecord::new();
     reader.seek(csv::Position::new().set_byte(offset).clone()).ok()?;
     reader.read_record(&mut record).ok()?;
-    Row::parse(std::array::from_fn(|at| sheet::text(record.get(at).unwrap_or_default()).into()))
+    Row::parse(std::array::from_fn(|at| {
+        spreadsheet::text(record.get(at).unwrap_or_default()).into()
+    }))
 }
 
 fn rewrite(path: &Path, mut rows: impl Iterator<Item = Row>) -> Result<Index, Diagnostic> {
@@ -235,7 +237,7 @@ fn not_a_cache(path: &Path, cause: &str) -> Diagnostic {
 
 /// The sound rows of a file as it was last saved, by whatever program.
 struct SavedRows {
-    sheet: Sheet,
+    saved: CsvFile,
     columns: [usize; 8],
     warnings: Vec<Diagnostic>,
     first_damaged: Option<Diagnostic>,
@@ -245,17 +247,17 @@ struct SavedRows {
 impl SavedRows {
     fn open(path: &Path) -> Result<Self, Diagnostic> {
         let foreign = |error: Diagnostic| not_a_cache(path, &format!("it {}", error.cause));
-        let sheet = Sheet::open(path).map_err(foreign)?;
+        let saved = CsvFile::open(path).map_err(foreign)?;
         let mut columns = [0; 8];
         for (column, name) in columns.iter_mut().zip(COLUMNS) {
-            *column = sheet.column(name).map_err(foreign)?;
+            *column = saved.column(name).map_err(foreign)?;
         }
-        let added = sheet.header().filter(|name| !name.is_empty() && !COLUMNS.contains(&&**name));
+        let added = saved.header().filter(|name| !name.is_empty() && !COLUMNS.contains(&&**name));
         let warnings = Vec::from_iter(added.map(|name| {
             Diagnostic::warning(format!("the column `{name}` is not the cache's, and is dropped"))
                 .in_file(path.display())
         }));
-        Ok(Self { sheet, columns, warnings, first_damaged: None, damaged: 0 })
+        Ok(Self { saved, columns, warnings, first_damaged: None, damaged: 0 })
     }
 
     fn warnings(mut self) -> Vec<Diagnostic> {
@@ -277,11 +279,11 @@ impl Iterator for SavedRows {
 
     fn next(&mut self) -> Option<Row> {
         loop {
-            let place = match self.sheet.advance() {
+            let place = match self.saved.advance() {
                 Ok(false) => return None,
-                Ok(true) => match Row::parse(self.columns.map(|at| self.sheet.get(at).into())) {
+                Ok(true) => match Row::parse(self.columns.map(|at| self.saved.get(at).into())) {
                     Some(row) => return Some(row),
-                    None => self.sheet.error(""),
+                    None => self.saved.error(""),
                 },
                 Err(error) => error,
             };

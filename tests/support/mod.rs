@@ -74,9 +74,24 @@ impl Project {
         fs::write(self.path(name), content).unwrap();
     }
 
-    /// Empty for a file that does not exist.
+    #[track_caller]
     pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap_or_default()
+        match fs::read_to_string(self.path(name)) {
+            Ok(text) => text,
+            Err(error) => panic!("{name} cannot be read: {error}"),
+        }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.path(name).exists()
+    }
+
+    /// The lines of a log that an adapter creates with its first line.
+    pub fn log(&self, name: &str) -> Vec<String> {
+        match self.has(name) {
+            true => self.read(name).lines().map(Into::into).collect(),
+            false => Vec::new(),
+        }
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -94,12 +109,12 @@ impl Project {
 
     /// The requests that a puppet has been sent, in all runs so far.
     pub fn requests(&self, id: &str) -> Vec<String> {
-        self.read(&format!("requests-{id}")).lines().map(Into::into).collect()
+        self.log(&format!("requests-{id}"))
     }
 
     /// Every process that puppets have noted.
     pub fn pids(&self) -> Vec<String> {
-        self.read("pids").lines().map(Into::into).collect()
+        self.log("pids")
     }
 
     #[track_caller]

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::file::{Mutant, Replacement};
 use super::sandbox::Sandbox;
-use crate::audit::git::{self, git};
 use crate::files;
+use crate::git;
 use crate::model::Diagnostic;
 use crate::report::text::count;
 
@@ -21,7 +21,7 @@ pub fn apply(mutant: &Mutant, sandbox: &Sandbox<'_>, home: &Path) -> Result<(), 
 }
 
 fn patch(file: &Path, root: &Path) -> Result<(), Diagnostic> {
-    let mut command = git(root, &["apply", "--whitespace=nowarn", "--"]);
+    let mut command = git::command(root, &["apply", "--whitespace=nowarn", "--"]);
     // In a repository's subfolder, git would silently pass over the paths of a relative diff.
     command.arg(file).env("GIT_CEILING_DIRECTORIES", root.parent().unwrap_or(root));
     git::output(&mut command).map(drop)

@@ -11,8 +11,9 @@ use std::path::{Component, Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::audit::git::{self, Repo, Revision, git};
+use crate::audit::repo::{self, Repo, Revision};
 use crate::config::Config;
+use crate::git;
 use crate::model::{Diagnostic, Problems};
 
 /// What is copied.
@@ -85,7 +86,7 @@ pub struct Sandbox<'a> {
 
 impl<'a> Sandbox<'a> {
     pub fn new(original: &'a Original) -> Result<Self, Diagnostic> {
-        let sandbox = Self { folder: git::scratch_folder()?, original };
+        let sandbox = Self { folder: repo::scratch_folder()?, original };
         let failed = |path: &Path, error: io::Error| {
             Diagnostic::error(format!("cannot be copied: {error}")).in_file(path.display())
         };
@@ -151,9 +152,9 @@ impl<'a> Sandbox<'a> {
     /// Makes the copy a repository, and gives its present state as a base for the gates.
     pub fn snapshot(&self) -> Result<Revision, Diagnostic> {
         let top = self.mirror(&self.original.top);
-        git::output(&mut git(&top, &["init", "--quiet", "--template="]))?;
-        git::output(&mut git(&top, &["add", "--all", "--force"]))?;
-        let id = git::line(&mut git(&top, &["write-tree"]))?;
+        git::output(&mut git::command(&top, &["init", "--quiet", "--template="]))?;
+        git::output(&mut git::command(&top, &["add", "--all", "--force"]))?;
+        let id = git::line(&mut git::command(&top, &["write-tree"]))?;
         Ok(Revision { name: "the unmutated copy".to_owned(), id })
     }
 

@@ -8,7 +8,7 @@ use super::edit;
 use super::file::{Mutant, Mutants, covers, is_audit};
 use super::sandbox::{Original, Sandbox};
 use crate::audit::gates;
-use crate::audit::git::{Repo, Revision};
+use crate::audit::repo::{Repo, Revision};
 use crate::config::{Config, Suite};
 use crate::corpus::Query;
 use crate::model::{CaseStatus, Diagnostic, Event, Problems};

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::found::{Change, Changed, Changes, Section};
-use super::{Record, Run, Standing};
+use super::{Record, Run, Statuses};
 use crate::model::{CaseStatus, Diagnostic, Status};
 
 /// A case of the earlier run, in 16 bytes. Among a million ids, two share a hash once in 10^7 runs.
 struct Entry {
     hash: u64,
-    standing: u32,
+    statuses: u32,
     seen: bool,
 }
 
@@ -20,8 +20,8 @@ pub struct Comparison {
     now: Run,
     /// Sorted by hash.
     entries: Vec<Entry>,
-    /// The few different standings that the entries point to.
-    standings: Vec<Standing>,
+    /// The few different statuses that the entries point to.
+    distinct: Vec<Statuses>,
     /// Where each of this run's implementations is among the earlier run's.
     places: Vec<Option<usize>>,
     /// What a case is that the earlier run lacks.
@@ -33,16 +33,16 @@ pub struct Comparison {
 impl Comparison {
     /// Keeps the ids of at least `most` cases of each kind of change.
     pub fn new(earlier: Box<dyn Record>, now: Run, most: usize) -> Result<Self, Diagnostic> {
-        let (mut entries, mut standings, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
-        earlier.each(&mut |id, standing| {
-            let number = numbers.get(standing).copied().unwrap_or_else(|| {
-                numbers.insert(standing.clone(), standings.len());
-                standings.push(standing.clone());
-                standings.len() - 1
+        let (mut entries, mut distinct, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        earlier.each(&mut |id, statuses| {
+            let number = numbers.get(statuses).copied().unwrap_or_else(|| {
+                numbers.insert(statuses.clone(), distinct.len());
+                distinct.push(statuses.clone());
+                distinct.len() - 1
             });
             entries.push(Entry {
                 hash: xxh3_64(id.as_bytes()),
-                standing: number as u32,
+                statuses: number as u32,
                 seen: false,
             });
         })?;
@@ -61,7 +61,7 @@ impl Comparison {
             regressions: 0,
             sections: Change::ALL.map(section).into(),
         };
-        Ok(Self { earlier, now, entries, standings, places, absent, most, changes })
+        Ok(Self { earlier, now, entries, distinct, places, absent, most, changes })
     }
 
     fn find(&self, id: &str) -> Option<usize> {
@@ -69,11 +69,11 @@ impl Comparison {
     }
 
     /// Takes a case of this run, and says how it changed, if it did.
-    pub fn add(&mut self, id: &str, now: &Standing) -> Option<Change> {
+    pub fn add(&mut self, id: &str, now: &Statuses) -> Option<Change> {
         let entry = self.find(id).map(|index| &mut self.entries[index]);
         let before = entry.map(|entry| {
             entry.seen = true;
-            &self.standings[entry.standing as usize]
+            &self.distinct[entry.statuses as usize]
         });
         let change = before.map_or(Some(self.absent), |before| self.classify(before, now))?;
         let regression = change.regresses(now.status);
@@ -94,8 +94,8 @@ impl Comparison {
     /// For each of this run's implementations, its status then, if it ran then, and its status now.
     fn pairs(
         &self,
-        before: &Standing,
-        now: &Standing,
+        before: &Statuses,
+        now: &Statuses,
     ) -> impl Iterator<Item = (Option<Option<Status>>, Option<Status>)> + Clone {
         let earlier = self.places.iter().map(|place| place.map(|place| before.answers[place]));
         earlier.zip(now.answers.iter().copied())
@@ -103,7 +103,7 @@ impl Comparison {
 
     /// Goes by implementation, so that a failure on one does not hide a new one on another, and so
     /// that leaving out the one that fails fixes nothing.
-    fn classify(&self, before: &Standing, now: &Standing) -> Option<Change> {
+    fn classify(&self, before: &Statuses, now: &Statuses) -> Option<Change> {
         let fails = |status: Option<Status>| status.is_some_and(Status::fails);
         let wrong =
             |status| fails(status) || matches!(status, Some(Status::Known | Status::Warned));
@@ -126,7 +126,7 @@ impl Comparison {
     }
 
     /// Such as "go, zig: failed -> passed; still failing on java".
-    fn note(&self, before: &Standing, now: &Standing) -> String {
+    fn note(&self, before: &Statuses, now: &Statuses) -> String {
         let word =
             |status: Option<Status>| status.map_or("not run".to_owned(), |it| it.to_string());
         let (mut moves, mut still) = (Vec::<(String, Vec<&str>)>::new(), Vec::new());

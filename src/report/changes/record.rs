@@ -85,13 +85,13 @@ impl Run {
 
 /// How a case fared.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Standing {
+pub struct Statuses {
     pub status: CaseStatus,
     /// On each of the run's implementations; `None` where it gave no answer.
     pub answers: Vec<Option<Status>>,
 }
 
-impl Standing {
+impl Statuses {
     pub fn set(&mut self, result: &CaseResult, plan: &Plan) {
         self.status = result.verdict.status;
         self.answers.clear();
@@ -99,8 +99,8 @@ impl Standing {
     }
 }
 
-/// Is given a case's id and standing.
-pub type Visit<'a> = dyn FnMut(&str, &Standing) + 'a;
+/// Is given a case's id and statuses.
+pub type Visit<'a> = dyn FnMut(&str, &Statuses) + 'a;
 
 /// A run that is stored in a file, and can be read through as often as needed.
 pub trait Record {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::judge::same_answer;
 use crate::model::{Answer, CaseResult, CaseStatus, Outcome, Plan, Status};
-use crate::report::changes::Standing;
+use crate::report::changes::Statuses;
 
 /// Row `i` has a pair for each implementation before the `i`th.
 #[derive(Default, Serialize)]
@@ -18,13 +18,13 @@ struct Pair {
 }
 
 impl Agreement {
-    pub fn add(&mut self, result: &CaseResult, plan: &Plan, standing: &Standing) {
-        let (ids, statuses) = (&plan.implementations, &standing.answers);
+    pub fn add(&mut self, result: &CaseResult, plan: &Plan, statuses: &Statuses) {
+        let (status, ids, statuses) = (statuses.status, &plan.implementations, &statuses.answers);
         self.0.extend((self.0.len()..ids.len()).map(|before| vec![Pair::default(); before]));
         for (one, row) in self.0.iter_mut().enumerate() {
             for (other, pair) in row.iter_mut().enumerate() {
                 let both_passed = [statuses[one], statuses[other]] == [Some(Status::Passed); 2];
-                let agree = match both_passed && standing.status == CaseStatus::Passed {
+                let agree = match both_passed && status == CaseStatus::Passed {
                     true => Some(true),
                     false => agree(result, &ids[one].id, &ids[other].id),
                 };

@@ -13,7 +13,7 @@ use super::detail::Detail;
 use super::embed;
 use crate::model::{CaseResult, CaseStatus, Evidence, Plan, Status, shell_word};
 use crate::report::cause;
-use crate::report::changes::{Change, Standing};
+use crate::report::changes::{Change, Statuses};
 use crate::report::failure::inspect_command;
 use crate::report::spool::{self, Spool};
 use crate::report::text::clipped;
@@ -76,10 +76,10 @@ impl Cases {
         &mut self,
         result: &CaseResult,
         plan: &Plan,
-        standing: &Standing,
+        statuses: &Statuses,
         change: Option<Change>,
     ) -> io::Result<()> {
-        let (case, status) = (&result.case, standing.status);
+        let (case, status) = (&result.case, statuses.status);
         let (group, file) = (case.group(), case.origin.file.shown.as_str());
         self.json.clear();
         self.json.extend(self.place.as_ref().map(|_| b','));
@@ -99,7 +99,7 @@ impl Cases {
         self.letters.clear();
         let evidence = evidence_letter(result.verdict.evidence);
         self.letters.extend([case_letter(status), evidence, change_letter(change)]);
-        self.letters.extend(standing.answers.iter().copied().map(answer_letter));
+        self.letters.extend(statuses.answers.iter().copied().map(answer_letter));
         let (name, line, letters) = (case.name(), case.origin.line, &self.letters);
         match more {
             More { cause: None, command: None, detail: None } => {

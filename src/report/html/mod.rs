@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use self::agreement::Agreement;
 use self::cases::Cases;
-use super::changes::{Change, Changes, Run, Standing};
+use super::changes::{Change, Changes, Run, Statuses};
 use super::claims::Claims;
 use super::overall::{self, Trouble};
 use super::text::clipped;
@@ -95,12 +95,12 @@ impl HtmlReport {
         &mut self,
         result: &CaseResult,
         plan: &Plan,
-        standing: &Standing,
+        statuses: &Statuses,
         change: Option<Change>,
     ) -> io::Result<()> {
         self.claims.add(result);
-        self.agreement.add(result, plan, standing);
-        self.cases.add(result, plan, standing, change)
+        self.agreement.add(result, plan, statuses);
+        self.cases.add(result, plan, statuses, change)
     }
 
     pub fn write(

@@ -40,14 +40,14 @@ pub fn text(cell: &str) -> Cow<'_, str> {
 
 /// Reads a CSV file with a header, a row at a time. It may have a byte order mark, CRLF line ends,
 /// semicolons or tabs for commas, blank rows, and its columns in any order.
-pub struct Sheet {
+pub struct CsvFile {
     reader: csv::Reader<BufReader<File>>,
     header: csv::StringRecord,
     row: csv::StringRecord,
     shown: String,
 }
 
-impl Sheet {
+impl CsvFile {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
         let shown = path.display().to_string();
         let unreadable =
@@ -127,13 +127,13 @@ mod tests {
     fn a_file_that_a_spreadsheet_saved_still_reads() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "\u{feff}\"id\";status\r\n;\r\n'=a,b;passed\r\nshort\r\n").unwrap();
-        let mut sheet = Sheet::open(file.path()).unwrap();
-        let (id, status) = (sheet.column("id").unwrap(), sheet.column("status").unwrap());
+        let mut saved = CsvFile::open(file.path()).unwrap();
+        let (id, status) = (saved.column("id").unwrap(), saved.column("status").unwrap());
         let mut rows = Vec::new();
-        while sheet.advance().unwrap() {
-            rows.push(format!("{} {}", sheet.get(id), sheet.get(status)));
+        while saved.advance().unwrap() {
+            rows.push(format!("{} {}", saved.get(id), saved.get(status)));
         }
         assert_eq!(rows, ["=a,b passed", "short "]);
-        assert!(sheet.column("kind").is_err());
+        assert!(saved.column("kind").is_err());
     }
 }

@@ -4,46 +4,16 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use serde::Serialize;
 
+use crate::git::{self, line, output};
 use crate::model::Diagnostic;
 
 /// Where changes are published, in the order in which they are tried.
 const TRUNKS: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 const FETCH_HINT: &str =
     "name a commit with --base; a shallow clone first needs `git fetch --unshallow`";
-
-/// Git in `folder`. A hook's environment would point it at another repository or index.
-pub fn git(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new("git");
-    command.args(arguments).current_dir(folder).stdin(Stdio::null());
-    command.env("GIT_OPTIONAL_LOCKS", "0");
-    for name in
-        ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"]
-    {
-        command.env_remove(name);
-    }
-    command
-}
-
-pub fn output(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
-    let output = command
-        .output()
-        .map_err(|error| Diagnostic::error(format!("git cannot be started: {error}")))?;
-    match output.status.success() {
-        true => Ok(output.stdout),
-        false => Err(Diagnostic::error(format!(
-            "git: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        ))),
-    }
-}
-
-pub fn line(command: &mut Command) -> Result<String, Diagnostic> {
-    Ok(String::from_utf8_lossy(&output(command)?).trim_end_matches('\n').to_owned())
-}
 
 fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|byte| *byte == 0).filter(|field| !field.is_empty())
@@ -71,7 +41,8 @@ pub struct Repo {
 impl Repo {
     /// The one that holds `folder`.
     pub fn find(folder: &Path) -> Result<Self, Diagnostic> {
-        let top = PathBuf::from(line(&mut git(folder, &["rev-parse", "--show-toplevel"]))?);
+        let top =
+            PathBuf::from(line(&mut git::command(folder, &["rev-parse", "--show-toplevel"]))?);
         let mut files = BTreeSet::new();
         list(&top, &mut files)?;
         Ok(Self { top, files })
@@ -85,7 +56,7 @@ impl Repo {
     }
 
     fn ask(&self, arguments: &[&str]) -> Option<String> {
-        line(&mut git(&self.top, arguments)).ok()
+        line(&mut git::command(&self.top, arguments)).ok()
     }
 
     fn commit(&self, name: &str) -> Option<String> {
@@ -109,7 +80,8 @@ impl Repo {
         if let Some(trunk) = trunk.filter(|trunk| trunk.id != head.id) {
             return Ok(trunk);
         }
-        let edited = !output(&mut git(&self.top, &["status", "--porcelain", "-uno"]))?.is_empty();
+        let edited =
+            !output(&mut git::command(&self.top, &["status", "--porcelain", "-uno"]))?.is_empty();
         let shallow = self.ask(&["rev-parse", "--is-shallow-repository"]);
         let first = self.commit("HEAD^").is_none() && shallow.as_deref() == Some("false");
         if edited || first { Ok(head) } else { self.base("HEAD^") }
@@ -118,7 +90,7 @@ impl Repo {
     /// The name that a file, given from the top, had at `revision`, if git sees it as renamed.
     pub fn former_name(&self, revision: &Revision, file: &Path) -> Option<PathBuf> {
         let renames = ["diff", "-z", "-M", "--name-status", "--diff-filter=R", &revision.id, "--"];
-        let output = output(&mut git(&self.top, &renames)).ok()?;
+        let output = output(&mut git::command(&self.top, &renames)).ok()?;
         let fields: Vec<_> = fields(&output).collect();
         fields.chunks_exact(3).find(|row| path(row[2]) == file).map(|row| path(row[1]).to_owned())
     }
@@ -127,7 +99,8 @@ impl Repo {
 fn list(top: &Path, files: &mut BTreeSet<PathBuf>) -> Result<(), Diagnostic> {
     let all = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
     // A name that ends in a slash is a clone that the repository knows nothing of.
-    for name in fields(&output(&mut git(top, &all))?).filter(|name| !name.ends_with(b"/")) {
+    for name in fields(&output(&mut git::command(top, &all))?).filter(|name| !name.ends_with(b"/"))
+    {
         let file = top.join(path(name));
         match file.symlink_metadata() {
             Ok(entry) if !entry.is_dir() => _ = files.insert(file),
@@ -142,7 +115,7 @@ fn list(top: &Path, files: &mut BTreeSet<PathBuf>) -> Result<(), Diagnostic> {
 pub fn export(top: &Path, tree: &str, folder: &Path) -> Result<(), Diagnostic> {
     let scratch = scratch_folder()?;
     let with_own_index = |arguments: &[&str]| {
-        let mut command = git(top, &["-c", "core.sparseCheckout=false"]);
+        let mut command = git::command(top, &["-c", "core.sparseCheckout=false"]);
         output(command.args(arguments).env("GIT_INDEX_FILE", scratch.path().join("index")))
     };
     with_own_index(&["read-tree", tree])?;

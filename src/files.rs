@@ -82,14 +82,15 @@ pub fn parse_json<T: serde::de::DeserializeOwned>(
     text: &str,
     shown: &str,
 ) -> Result<T, Diagnostic> {
-    serde_json::from_str(text).map_err(|error| json_problem(&error, shown))
+    serde_json::from_str(text).map_err(|error| {
+        let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        json_problem(&error, shown).marking(text, offset..offset)
+    })
 }
 
 pub fn json_problem(error: &serde_json::Error, shown: &str) -> Diagnostic {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    Diagnostic {
-        column: Some(error.column()),
-        ..Diagnostic::error(cause).in_file(shown).at_line(error.line())
-    }
+    Diagnostic::error(cause).in_file(shown).at_line(error.line()).at_column(error.column())
 }

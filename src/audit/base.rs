@@ -55,6 +55,7 @@ impl Base {
         let in_copy = |found: &Path| Some(copy.join(found.strip_prefix(&repo.top).ok()?));
         self.config.corpora.retain_mut(|corpus| {
             let mut recorded = true;
+            corpus.may_be_empty = true;
             let others = corpus.filled.iter_mut().chain(&mut corpus.errors);
             for (index, path) in [&mut corpus.path].into_iter().chain(others).enumerate() {
                 let Some(found) = escapes(path) else { continue };

@@ -46,8 +46,8 @@ impl<'a> Checker<'a> {
 
     /// Reports a problem with the value of `key`.
     pub fn report(&mut self, key: &str, problem: Diagnostic) {
-        let offset = self.below(Key::Name(key)).value.span().start;
-        self.problems.push(self.document.place(problem, offset));
+        let span = self.below(Key::Name(key)).value.span();
+        self.problems.push(self.document.place(problem, span));
     }
 
     /// Checks the table under `key`.

@@ -53,6 +53,9 @@ pub struct Corpus {
     pub compilers: BTreeMap<String, Argv>,
     /// The file of registered runtime errors.
     pub errors: Option<PathBuf>,
+    /// Set where having no case is no fault, as in an earlier commit.
+    #[serde(skip)]
+    pub may_be_empty: bool,
 }
 
 impl Default for Corpus {
@@ -75,6 +78,7 @@ impl Default for Corpus {
             filled: None,
             compilers: BTreeMap::new(),
             errors: None,
+            may_be_empty: false,
         }
     }
 }

@@ -53,8 +53,8 @@ impl Document {
         Err(Problems(problems))
     }
 
-    pub(super) fn place(&self, diagnostic: Diagnostic, offset: usize) -> Diagnostic {
-        diagnostic.in_file(&self.shown).at_offset(&self.text, offset)
+    pub(super) fn place(&self, diagnostic: Diagnostic, span: Range<usize>) -> Diagnostic {
+        diagnostic.in_file(&self.shown).at_offset(&self.text, span.start).marking(&self.text, span)
     }
 
     /// Serde stops at the first fault, so each one is noted and cut out, and the rest read again.
@@ -104,15 +104,15 @@ impl Document {
                     .replace("a sequence", "a list in [ ]"),
             ),
         };
-        self.place(diagnostic, error.span().map_or(0, |span| span.start))
+        self.place(diagnostic, error.span().unwrap_or_default())
     }
 
     fn expand(&self, value: &mut Spanned<DeValue<'_>>, problems: &mut Vec<Diagnostic>) {
-        let offset = value.span().start;
+        let span = value.span();
         match value.get_mut() {
             DeValue::String(text) if text.contains("${") => match expand(text) {
                 Ok(expanded) => *text = expanded.into(),
-                Err(problem) => problems.push(self.place(problem, offset)),
+                Err(problem) => problems.push(self.place(problem, span)),
             },
             DeValue::Array(items) => items.iter_mut().for_each(|item| self.expand(item, problems)),
             DeValue::Table(table) => {

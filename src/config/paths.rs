@@ -45,6 +45,14 @@ impl PathGlob {
         self.matcher.is_match(&path) || path.as_ref().starts_with(self.matcher.glob().glob())
     }
 
+    /// Whether it could match something at or below `folder`.
+    fn reaches(&self, folder: &Path) -> bool {
+        let is_plain = |part: &&str| !part.contains(GLOB_CHARACTERS);
+        let parts = self.matcher.glob().glob().split_inclusive('/');
+        let base = PathBuf::from(parts.take_while(is_plain).collect::<String>());
+        base.starts_with(folder) || folder.starts_with(base)
+    }
+
     /// The files below `root` that it matches, in order.
     pub fn files(&self, root: &Path) -> Vec<PathBuf> {
         let glob = self.matcher.glob().glob();
@@ -113,6 +121,12 @@ impl PathRules {
     /// suite's `paths` could reach into.
     pub fn skips(&self, shown: &str) -> bool {
         self.skips.iter().any(|(glob, ..)| shown.contains(&glob.text) || glob.matches(shown))
+    }
+
+    /// Whether a file at or below `folder` could be opened.
+    pub fn reaches(&self, folder: &Path) -> bool {
+        let allowed = |only: &Vec<(PathGlob, _)>| only.iter().any(|(glob, _)| glob.reaches(folder));
+        self.only.as_ref().is_none_or(allowed) && !self.skips(&format!("{}/", folder.display()))
     }
 
     /// How many files were skipped, by reason.

@@ -2,8 +2,8 @@
 
 use super::patterns::Patterns;
 use super::{Config, Suite};
-use crate::json::{Json, Kind};
-use crate::model::{Case, Diagnostic, Exemption, Selection, Shard, Slot};
+use crate::json::Kind;
+use crate::model::{Case, Diagnostic, Exemption, Selection, Shard, Slot, Step};
 
 /// Decides case by case, in corpus order.
 pub struct Selector {
@@ -64,6 +64,14 @@ impl Selector {
         self.allow.iter().chain(&self.filter).all(|patterns| patterns.would_match(id))
     }
 
+    /// Whether it may take a few cases of a file, and leave the rest.
+    pub fn narrows(&self) -> bool {
+        self.allow.is_some()
+            || self.filter.is_some()
+            || !self.tags.is_empty()
+            || self.shard.is_some()
+    }
+
     /// Whether the filter and the tags let the case through.
     pub fn in_filter(&mut self, case: &Case) -> bool {
         let tagged = self
@@ -105,24 +113,21 @@ impl Selector {
     }
 
     fn vary(&self, case: &mut Case) -> Result<(), Diagnostic> {
+        let is_object = |step: &Step| step.input.node().kind() == Kind::Object;
+        if self.suite.input.is_some() && !case.steps.iter().all(is_object) {
+            return Err(case.error(format!(
+                "the input is not an object, so suite `{}` cannot merge its own into it",
+                self.suite.id
+            )));
+        }
         for step in &mut case.steps {
             step.slot = Slot::None;
             if self.suite.expected == Some(false) {
                 step.expected = None;
             }
-            let Some(extra) = &self.suite.input else { continue };
-            if step.input.node().kind() != Kind::Object {
-                let cause = format!(
-                    "the input is not an object, so suite `{}` cannot merge its own into it",
-                    self.suite.id
-                );
-                return Err(Diagnostic::error(cause)
-                    .in_file(&case.origin.file.shown)
-                    .at_line(case.origin.line));
+            if let Some(extra) = &self.suite.input {
+                step.merge(&extra.0);
             }
-            let mut input = step.input.node().to_value();
-            input.merge(&extra.0);
-            step.input = Json::from(&input);
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 use super::regressions;
 use crate::config::{Config, Corpus, PathRules, Suite};
+use crate::formats::content::not_a_file;
 use crate::formats::loader::{Finder, Log};
 use crate::model::{Diagnostic, SourceFile};
 
@@ -16,6 +17,8 @@ pub struct Files<'a> {
     pub paths: PathRules,
     /// The files that the suite or a `skip_path` left out, from their corpus's folder.
     pub unopened: HashSet<String>,
+    /// How many files were left out, since one name may be in several corpora.
+    pub left_out: usize,
     /// Saved findings belong to no corpus, and are read by themselves.
     pub only_findings: bool,
 }
@@ -23,7 +26,16 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn new(config: &'a Config, suite: &Suite) -> Self {
         let paths = PathRules::new(config, suite);
-        Self { config, paths, unopened: HashSet::new(), only_findings: false }
+        Self { config, paths, unopened: HashSet::new(), left_out: 0, only_findings: false }
+    }
+
+    /// Whether the suite's `paths` and the config's `skip_path` leave room for any of its files.
+    pub fn reaches(&self, corpus: &Corpus) -> bool {
+        self.paths.reaches(self.shown(&corpus.path))
+    }
+
+    fn shown<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.config.root).or(path.strip_prefix(".")).unwrap_or(path)
     }
 
     fn unreadable(
@@ -72,10 +84,9 @@ impl Finder for Files<'_> {
                     let file = self.source(corpus, entry.path());
                     match (wanted(&file.relative), entry.file_type().is_file()) {
                         (true, true) => files.push(file),
-                        // Opening a pipe would wait for a writer.
-                        (true, false) if !self.paths.skips(&file.shown) => log.report(
-                            Diagnostic::error("is not a regular file").in_file(&file.shown),
-                        ),
+                        (true, false) if !self.paths.skips(&file.shown) => {
+                            log.report(not_a_file(&file.shown))
+                        }
                         _ => {}
                     }
                 }
@@ -94,15 +105,15 @@ impl Finder for Files<'_> {
             true => (corpus.path.clone(), path.file_name().map_or(below, Path::new)),
             false => (corpus.path.join(below), below),
         };
-        let shown =
-            shown.strip_prefix(&self.config.root).or(shown.strip_prefix(".")).unwrap_or(&shown);
-        let [shown, relative] = [shown, relative].map(|path| path.display().to_string());
+        let [shown, relative] =
+            [self.shown(&shown), relative].map(|path| path.display().to_string());
         Arc::new(SourceFile { path: path.to_owned(), shown, relative })
     }
 
     fn opens(&mut self, file: &SourceFile) -> bool {
         let open = self.paths.opens(&file.shown, within(file));
         if !open {
+            self.left_out += 1;
             self.unopened.insert(file.relative.clone());
         }
         open

@@ -3,13 +3,14 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
+use super::detach::Detacher;
 use super::files::Files;
 use super::ids::Ids;
 use super::reading::Reading;
 use super::regressions;
 use crate::config::{Config, Selector, Suite};
 use crate::formats::loader::Log;
-use crate::model::{Case, Diagnostic, Digest, Problems, Selection, Severity, Shard, nearest};
+use crate::model::{Case, Diagnostic, Digest, Problems, Selection, Severity, Shard, nearest, safe};
 
 /// Reading keeps this far ahead of selecting. So a corpus within it is checked whole before its
 /// first case runs, while a larger one needs no more memory.
@@ -76,6 +77,7 @@ pub fn load(config: &Config, query: &Query, sink: impl FnMut(Case) -> bool) -> L
         hasher: query.digest.then(blake3::Hasher::new),
         selected: 0,
         error: None,
+        detacher: Detacher::default(),
         sink,
     };
     let mut take = |case| picker.take(case);
@@ -162,12 +164,19 @@ pub fn nearest_names(config: &Config, suite: &Suite, typed: &str) -> Vec<String>
 /// The one case whose id is `id`, or ends in it after a slash, whatever the suite allows or ignores.
 pub fn find(config: &Config, suite: &Suite, id: &str) -> Result<Case, Problems> {
     let suite = Suite { allow_tests: None, ignore_tests: None, ..suite.clone() };
-    let ends_in_it = |case: &Case| {
-        case.id.strip_suffix(id).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+    let ends_in = |whole: &str| {
+        whole.strip_suffix(id).is_some_and(|start| start.is_empty() || start.ends_with('/'))
     };
+    // A terminal shows a control character as an escape, and that is what gets pasted.
+    let ends_in_it =
+        |case: &Case| ends_in(&case.id) || id.contains('\\') && ends_in(&safe(&case.id));
     let mut found =
         collect(config, &Query { suite: suite.clone(), ..Query::default() }, ends_in_it)?;
-    let problem = match found.iter().position(|case| case.id == id || found.len() == 1) {
+    let problem = match found
+        .iter()
+        .position(|case| case.id == id || found.len() == 1)
+        .or_else(|| found.iter().position(|case| safe(&case.id) == id))
+    {
         Some(index) => return Ok(found.swap_remove(index)),
         None if found.is_empty() && suite.paths.is_some() => {
             return find(config, &Suite { paths: None, ..suite }, id);
@@ -217,6 +226,7 @@ struct Picker<F> {
     hasher: Option<blake3::Hasher>,
     selected: usize,
     error: Option<Diagnostic>,
+    detacher: Detacher,
     sink: F,
 }
 
@@ -260,6 +270,9 @@ impl<F: FnMut(Case) -> bool> Picker<F> {
             return true;
         }
         self.selected += 1;
+        if self.selector.narrows() {
+            self.detacher.detach(&mut case);
+        }
         (self.sink)(case)
     }
 }

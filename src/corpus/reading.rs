@@ -37,10 +37,20 @@ impl<'a> Reading<'a> {
 
     pub fn corpora(&mut self, sink: Sink<'_>) {
         for corpus in &self.config.corpora {
-            if !self.log.stopped {
-                self.corpus(corpus, sink);
+            if self.log.stopped {
+                break;
+            }
+            let before = self.progress();
+            self.corpus(corpus, sink);
+            if self.progress() == before && !corpus.may_be_empty && self.files.reaches(corpus) {
+                empty(self.config, corpus).into_iter().for_each(|problem| self.log.report(problem));
             }
         }
+    }
+
+    /// A corpus that adds no case, no error and no file left out has nothing in it.
+    fn progress(&self) -> [usize; 3] {
+        [self.ids.count(), self.log.errors, self.files.left_out]
     }
 
     /// Each finding is compared by the rules of its method's corpus.
@@ -73,15 +83,34 @@ impl<'a> Reading<'a> {
             (case.format, case.index) = (format.name(), ids.count());
             methods.note(&case);
             if let Some(first) = ids.insert(&case) {
-                let problem =
-                    Diagnostic::error(format!("the id `{}` is already used at {first}", case.id));
-                return Err(problem.in_file(&case.origin.file.shown).at_line(case.origin.line));
+                return Err(case.error(format!("the id `{}` is already used at {first}", case.id)));
             }
             Ok(!wanted || sink(case))
         };
         let rules = normalise::rules(corpus, format.rules());
         format.read(corpus, rules, &mut Loader::new(config, files, log, &mut take));
     }
+}
+
+/// The folder `vectors` is there before a project has a vector, and holds what `fuzz` saves.
+fn empty(config: &Config, corpus: &Corpus) -> Option<Diagnostic> {
+    let (path, findings) = (config.root.join(&corpus.path), config.root.join(regressions::FOLDER));
+    let of_vectors = corpus.format == Corpus::DEFAULT_FORMAT;
+    if of_vectors && findings.starts_with(&path) && findings.is_dir() {
+        return None;
+    }
+    let problem = match of_vectors && path == config.root.join(Corpus::default().path) {
+        true => Diagnostic::warning("holds no vector"),
+        false => Diagnostic::error(format!(
+            "the corpus has no case of format = \"{}\"",
+            corpus.format
+        ))
+        .hint(match path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+            true => "the folder is empty: if it is a submodule, run `git submodule update --init`",
+            false => "check `path` and `format`, or leave it out with a [[skip_path]]",
+        }),
+    };
+    Some(problem.in_file(corpus.path.display()))
 }
 
 /// Gives a case what the corpus's entry in the config says of all its cases.

@@ -86,7 +86,10 @@ fn read_line(
     header: &Header,
     loader: &mut Loader,
 ) -> Option<Case> {
-    let refuse = |cause| Diagnostic::error(cause).in_file(&file.shown).at_line(number);
+    let refuse = |cause| {
+        let problem = Diagnostic::error(cause).in_file(&file.shown).at_line(number);
+        problem.marking(&String::from_utf8_lossy(line), 0..line.len())
+    };
     let text = loader.ok(str::from_utf8(line).map_err(|_| refuse("is not UTF-8")))?;
     let line = loader.ok(JsonFile::parse(file, text.into(), number))?;
     let mut case = vectors::vector(&line, line.json.node(), header, loader)?;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+use super::content;
 use crate::config::{Config, Corpus};
-use crate::files;
 use crate::json::{Json, Node, SyntaxError};
 use crate::model::{Case, Diagnostic, Origin, SourceFile};
 
@@ -45,6 +45,8 @@ impl Log {
     pub fn report(&mut self, diagnostic: Diagnostic) {
         if self.errors >= MAX_ERRORS
             || (!diagnostic.is_error() && self.diagnostics.len() >= MAX_WARNINGS)
+            // Finding a file and then opening it may both come upon one fault.
+            || (diagnostic.is_error() && self.diagnostics.contains(&diagnostic))
         {
             return;
         }
@@ -136,11 +138,11 @@ impl<'a> Loader<'a> {
     }
 
     pub fn bytes(&mut self, file: &SourceFile) -> Option<Vec<u8>> {
-        self.ok(files::read_bytes(&file.path, &file.shown, self.max_file_bytes()))
+        self.ok(content::read_bytes(&file.path, &file.shown, self.max_file_bytes()))
     }
 
     pub fn text(&mut self, file: &SourceFile) -> Option<String> {
-        self.ok(files::read_text(&file.path, &file.shown, self.max_file_bytes()))
+        self.ok(content::read_text(&file.path, &file.shown, self.max_file_bytes()))
     }
 
     pub fn json(&mut self, file: &Arc<SourceFile>) -> Option<JsonFile> {
@@ -192,10 +194,15 @@ impl JsonFile {
     }
 
     pub fn error(&self, node: Node<'_>, cause: impl Display) -> Diagnostic {
-        Diagnostic::error(cause).in_file(&self.file.shown).at_line(self.origin(node).line)
+        self.place(node, Diagnostic::error(cause))
     }
 
     pub fn warning(&self, node: Node<'_>, cause: impl Display) -> Diagnostic {
-        Diagnostic::warning(cause).in_file(&self.file.shown).at_line(self.origin(node).line)
+        self.place(node, Diagnostic::warning(cause))
+    }
+
+    pub fn place(&self, node: Node<'_>, problem: Diagnostic) -> Diagnostic {
+        let problem = problem.in_file(&self.file.shown).at_line(self.origin(node).line);
+        problem.marking(&self.text, node.span_in(&self.text))
     }
 }

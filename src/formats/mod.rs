@@ -3,6 +3,7 @@
 mod bsv;
 mod cellscript;
 mod command;
+pub mod content;
 mod ethereum;
 mod format;
 mod golden;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Digest, Expectation, Name, Rules, Step};
+use super::{Diagnostic, Digest, Expectation, Name, Rules, Slot, Step};
 use crate::json::{Json, Pointer};
 
 #[derive(Debug, Clone)]
@@ -19,6 +19,8 @@ pub struct Case {
     pub origin: Origin,
     /// The name of the format that read it, and can rewrite it.
     pub format: &'static str,
+    /// Set once the case has let go of its file's text: the digest of that, for `--accept`.
+    pub file_digest: Option<Digest>,
     /// A JSON string, left undecoded because few are ever shown.
     pub description: Option<Json>,
     pub tags: Vec<String>,
@@ -121,6 +123,7 @@ impl Case {
             index: 0,
             origin,
             format: "",
+            file_digest: None,
             description: None,
             tags: Vec::new(),
             parity: Parity::Required,
@@ -154,6 +157,18 @@ impl Case {
 
     pub fn allows(&self, implementation: &Name) -> bool {
         allows(self.implementations.as_deref(), implementation)
+    }
+
+    /// An error at the place where the case is written.
+    pub fn error(&self, cause: impl fmt::Display) -> Diagnostic {
+        let problem =
+            Diagnostic::error(cause).in_file(&self.origin.file.shown).at_line(self.origin.line);
+        match &self.steps[..] {
+            [Step { slot: Slot::Object { span, .. }, input, .. }] if self.file_digest.is_none() => {
+                problem.marking(input.source(), span.clone())
+            }
+            _ => problem,
+        }
     }
 
     /// Roughly how many bytes the case keeps in memory.

@@ -1,6 +1,9 @@
 //! What is wrong, where, and what to do about it.
 
 use std::fmt;
+use std::ops::Range;
+
+use super::Excerpt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Severity {
@@ -14,7 +17,8 @@ pub struct Diagnostic {
     pub file: Option<String>,
     /// From 1, like the column.
     pub line: Option<usize>,
-    pub column: Option<usize>,
+    pub column: Option<u32>,
+    pub excerpt: Option<Box<Excerpt>>,
     pub cause: String,
     pub hint: Option<String>,
 }
@@ -26,6 +30,7 @@ impl Diagnostic {
             file: None,
             line: None,
             column: None,
+            excerpt: None,
             cause: cause.to_string(),
             hint: None,
         }
@@ -44,11 +49,28 @@ impl Diagnostic {
         let before = &text[..text.floor_char_boundary(offset)];
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
-        Self { line: Some(line), column: Some(before[start..].chars().count() + 1), ..self }
+        let column = before[start..].chars().count() + 1;
+        self.at_line(line).at_column(column).marking(text, offset..offset)
+    }
+
+    /// Places it at a line of the file's text, and marks all of that.
+    pub fn on_line(self, text: &str, line: usize) -> Self {
+        let start: usize =
+            text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        self.at_line(line).marking(text, start..text.len())
+    }
+
+    /// Shows these bytes of the file's text, in their line.
+    pub fn marking(self, text: &str, span: Range<usize>) -> Self {
+        Self { excerpt: Some(Box::new(Excerpt::new(text, span))), ..self }
     }
 
     pub fn at_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
+    }
+
+    pub fn at_column(self, column: usize) -> Self {
+        Self { column: column.try_into().ok(), ..self }
     }
 
     pub fn hint(self, hint: impl fmt::Display) -> Self {
@@ -64,7 +86,8 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = &self.file {
             write!(f, "{file}:")?;
-            self.line.iter().chain(&self.column).try_for_each(|number| write!(f, "{number}:"))?;
+            self.line.iter().try_for_each(|line| write!(f, "{line}:"))?;
+            self.column.iter().try_for_each(|column| write!(f, "{column}:"))?;
             f.write_str(" ")?;
         }
         f.write_str(&self.cause)?;

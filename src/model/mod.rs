@@ -5,6 +5,7 @@ mod case;
 mod diagnostic;
 mod digest;
 mod event;
+mod excerpt;
 mod known;
 mod name;
 mod rules;
@@ -16,8 +17,9 @@ pub use case::{Case, Exemption, Limits, Origin, Parity, SourceFile};
 pub use diagnostic::{Diagnostic, Problems, Severity};
 pub use digest::Digest;
 pub use event::{Conclusion, Event, Fault, Identity, Plan, Selection, Shard, Summary, Tally};
+pub use excerpt::Excerpt;
 pub use known::{Divergence, Stale};
-pub use name::{Name, nearest, shell_word, suggestion, wildcard_matches};
+pub use name::{Name, nearest, safe, shell_word, suggestion, wildcard_matches};
 pub use rules::{MatchMode, Normalise, Normaliser, Rules};
 pub use step::{Expectation, Golden, GoldenCodec, Slot, Step};
 pub use verdict::{

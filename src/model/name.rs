@@ -1,4 +1,4 @@
-//! Names: matching them by wildcard or by likeness, and quoting them for a shell.
+//! Names: matching them by wildcard or by likeness, and spelling them for a shell or a terminal.
 
 /// The id of an implementation or a method. Clones are cheap.
 pub type Name = arcstr::ArcStr;
@@ -61,4 +61,18 @@ pub fn shell_word(text: &str) -> String {
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
     }
+}
+
+/// `text` on one line, with every control or invisible character as an escape.
+pub fn safe(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for character in text.chars() {
+        let invisible = matches!(character, '\u{a0}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+        match character.is_control() || invisible {
+            true => out.extend(character.escape_default()),
+            false => out.push(character),
+        }
+    }
+    // GitHub Actions obeys a line of a log that starts so.
+    if out.trim_start().starts_with("::") { out.replacen(':', "\\u{3a}", 1) } else { out }
 }

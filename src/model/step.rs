@@ -20,6 +20,8 @@ pub struct Step {
     /// The earlier steps whose outputs the input refers to with `$from`.
     pub uses: Vec<usize>,
     pub slot: Slot,
+    /// The input as written, and what is merged into it once its `$from`s are filled in.
+    pub unmerged: Option<Box<(Value, Value)>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -61,7 +63,24 @@ impl Step {
     /// A step whose expected value, if it has one, is absolute and cannot be rewritten.
     pub fn new(method: Name, input: Json, expected: Option<Expectation>) -> Self {
         let (name, uses) = (String::new(), Vec::new());
-        Self { name, method, input, expected, evidence: Evidence::Absolute, uses, slot: Slot::None }
+        Self {
+            name,
+            method,
+            input,
+            expected,
+            evidence: Evidence::Absolute,
+            uses,
+            slot: Slot::None,
+            unmerged: None,
+        }
+    }
+
+    /// Merges the object `extra` into the input, and into what its `$from`s will stand for.
+    pub fn merge(&mut self, extra: &Value) {
+        let mut input = self.input.node().to_value();
+        self.unmerged = (!self.uses.is_empty()).then(|| Box::new((input.clone(), extra.clone())));
+        input.merge(extra);
+        self.input = Json::from(&input);
     }
 
     /// The step's name and the pointer into its output that `{"$from": "encode/hex"}` stands for.
@@ -79,7 +98,9 @@ impl Step {
         if self.uses.is_empty() {
             return Ok(self.input.clone());
         }
-        let mut input = self.input.node().to_value();
+        let unmerged = self.unmerged.as_deref();
+        let mut input =
+            unmerged.map_or_else(|| self.input.node().to_value(), |(own, _)| own.clone());
         fill(&mut input, &|name, pointer| {
             let answer = earlier.iter().find(|answer| steps[answer.step].name == name);
             let Some(Outcome::Output(output)) = answer.map(|answer| &answer.outcome) else {
@@ -90,6 +111,14 @@ impl Step {
                 .ok_or_else(|| format!("the output of step `{name}` has no {pointer}"))?
                 .to_value())
         })?;
+        if let Some((_, extra)) = unmerged {
+            if !matches!(input, Value::Object(_)) {
+                return Err(
+                    "`$from` gives no object for the suite to merge its `input` into".into()
+                );
+            }
+            input.merge(extra);
+        }
         Ok(Json::from(&input))
     }
 }

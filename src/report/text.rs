@@ -6,21 +6,8 @@ use std::time::Duration;
 use console::{Style, measure_text_width};
 
 use crate::json::Json;
-use crate::model::{Diagnostic, Expectation, Outcome, Status};
-
-/// `text` on one line, with every control or invisible character as an escape.
-pub fn safe(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    for character in text.chars() {
-        let invisible = matches!(character, '\u{a0}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
-        match character.is_control() || invisible {
-            true => out.extend(character.escape_default()),
-            false => out.push(character),
-        }
-    }
-    // GitHub Actions obeys a line of a log that starts so.
-    if out.trim_start().starts_with("::") { out.replacen(':', "\\u{3a}", 1) } else { out }
-}
+pub use crate::model::safe;
+use crate::model::{Diagnostic, Excerpt, Expectation, Outcome, Status};
 
 /// [`safe`] for at most `most` bytes, with the whole length if there is more.
 pub fn clipped(text: &str, most: usize) -> String {
@@ -150,11 +137,31 @@ impl Paint {
 
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> String {
         let label = if diagnostic.is_error() { self.bad("error") } else { self.note("warning") };
-        let lines: Vec<String> = diagnostic
+        let mut lines: Vec<String> = diagnostic
             .to_string()
             .lines()
             .map(|line| clipped(&line.replace('\t', "    "), 1000))
             .collect();
+        // Someone else's corpus may earn many warnings in every run, so those stay short.
+        if let (Some(excerpt), Some(line), true) =
+            (&diagnostic.excerpt, diagnostic.line, diagnostic.is_error())
+        {
+            let hint = diagnostic.hint.as_ref().map_or(0, |hint| hint.lines().count().max(1));
+            let end = lines.len() - hint;
+            lines.splice(end..end, self.excerpt(line, excerpt));
+        }
         format!("{label}: {}\n", lines.join("\n  "))
+    }
+
+    fn excerpt(self, line: usize, Excerpt { before, marked, after }: &Excerpt) -> [String; 2] {
+        let shown = |text: &str| safe(&text.replace('\t', "    "));
+        let start = shown(&format!("{line} | {before}"));
+        let to_mark = shown(&format!("{line} | {before}{marked}"));
+        let [left, right] = [&start, &to_mark].map(|text| measure_text_width(text));
+        let gutter = format!("{:1$}|", "", line.to_string().len() + 1);
+        [
+            shown(&format!("{line} | {before}{marked}{after}")),
+            format!("{gutter:left$}{}", self.bad(&"^".repeat(right.saturating_sub(left).max(1)))),
+        ]
     }
 }

@@ -12,6 +12,7 @@ use self::check::field;
 use self::confine::confine;
 use self::registry::Registry;
 use self::scenario::{EntryKind, Scenario};
+use super::content;
 use super::loader::{JsonFile, Loader};
 use crate::config::Corpus;
 use crate::files;
@@ -63,7 +64,7 @@ impl Format for CellScript {
 fn read_registry(corpus: &Corpus, loader: &Loader) -> Result<Option<Registry>, Diagnostic> {
     let Some(path) = &corpus.errors else { return Ok(None) };
     let shown = path.display().to_string();
-    let text = files::read_text(&loader.config.root.join(path), &shown, MAX_SCENARIO_BYTES)?;
+    let text = content::read_text(&loader.config.root.join(path), &shown, MAX_SCENARIO_BYTES)?;
     Registry::parse(&text, &shown).map(Some)
 }
 
@@ -76,7 +77,7 @@ fn read_scenario(
 ) {
     let Some((file, scenario)) = loader.ok(parse(source)) else { return };
     for (at, problem) in check::breaches(&scenario, file.json.node(), registry) {
-        loader.report(problem.in_file(&source.shown).at_line(file.origin(at).line));
+        loader.report(file.place(at, problem));
     }
     let folder = source.path.parent().unwrap_or(Path::new("."));
     if let Some(oracle) = &scenario.oracle {
@@ -94,7 +95,7 @@ fn read_scenario(
 }
 
 fn parse(source: &Arc<SourceFile>) -> Result<(JsonFile, Scenario), Diagnostic> {
-    let text = files::read_text(&source.path, &source.shown, MAX_SCENARIO_BYTES)?;
+    let text = content::read_text(&source.path, &source.shown, MAX_SCENARIO_BYTES)?;
     let file = JsonFile::parse(source, text.into(), 1)?;
     let scenario = files::parse_json(&file.text, &source.shown)?;
     Ok((file, scenario))
@@ -105,7 +106,7 @@ fn read_program(folder: &Path, name: &str, limit: u64) -> Result<String, String>
     if path.extension().is_none_or(|extension| extension != "cell") || !path.is_file() {
         return Err(format!("{name:?} is not a `.cell` file in the scenario's folder"));
     }
-    files::read_text(&path, name, limit).map_err(|problem| problem.to_string())
+    content::read_text(&path, name, limit).map_err(|problem| problem.to_string())
 }
 
 /// What a backend is given at every step. The cells are bookkeeping, and stay here.

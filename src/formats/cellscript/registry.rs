@@ -15,7 +15,8 @@ impl Registry {
         for row in table.from_reader(text.as_bytes()).into_records() {
             let row = row.map_err(|error| Diagnostic::error(error).in_file(shown))?;
             let line = row.position().map_or(1, |position| position.line() as usize);
-            let refuse = |cause: String| Diagnostic::error(cause).in_file(shown).at_line(line);
+            let refuse =
+                |cause: String| Diagnostic::error(cause).in_file(shown).on_line(text, line);
             let column = |title| row.iter().position(|cell| cell.eq_ignore_ascii_case(title));
             if let Some(heading) = column("code").zip(column("name")) {
                 columns = heading;

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::tree::Tree;
-use crate::files::{MAX_FILE_BYTES, read_text};
+use crate::files::MAX_FILE_BYTES;
+use crate::formats::content::read_text;
 
 pub struct FilledFiles {
     folder: PathBuf,

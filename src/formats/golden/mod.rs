@@ -116,7 +116,7 @@ fn read_list(list: &File, files: &[File], loader: &mut Loader) -> HashSet<String
             listed.insert(path.to_owned());
         } else if !path.is_empty() {
             let problem = Diagnostic::error(format!("the corpus has no file `{path}`"));
-            loader.report(problem.in_file(&list.shown).at_line(number));
+            loader.report(problem.in_file(&list.shown).on_line(&text, number));
         }
     }
     listed

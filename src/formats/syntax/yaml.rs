@@ -19,10 +19,10 @@ pub(super) fn read(text: &str) -> Result<Tree, Diagnostic> {
     }
     let mut reader = Reader::default();
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| Diagnostic {
-            column: Some(error.marker().col() + 1),
-            ..Diagnostic::error(format!("not YAML: {}", error.info()))
+        let (event, span) = event.map_err(|error| {
+            Diagnostic::error(format!("not YAML: {}", error.info()))
                 .at_line(error.marker().line())
+                .at_column(error.marker().col() + 1)
         })?;
         reader.take(event, span.start.line())?;
     }

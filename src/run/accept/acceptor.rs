@@ -126,12 +126,10 @@ impl Acceptor {
             }
         }
         let failures = by_file.into_iter().filter_map(|(path, (case, edits))| {
-            // A vector's input is a part of its file's text, as that was read.
-            let text = case.steps[0].input.source();
-            Some((
-                path.to_owned(),
-                formats::named(case.format).rewrite(&case.origin.file, text, edits).err()?,
-            ))
+            let (format, file) = (formats::named(case.format), &case.origin.file);
+            let written =
+                corpus::file_text(case).and_then(|text| format.rewrite(file, &text, edits));
+            Some((path.to_owned(), written.err()?))
         });
         failures.collect()
     }

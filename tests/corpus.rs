@@ -1,0 +1,147 @@
+//! What holds for a corpus of any format: it has cases, its files are real, and errors show their place.
+
+mod support;
+
+use std::process::Command;
+
+use serde_json::json;
+use support::{Project, puppet};
+
+const GOLDEN: &str = "[[corpus]]\npath = 'c'\nformat = 'golden'\nmethod = 'm'\n\
+    [corpus.golden]\ninputs = ['*.in']\nexpected = [{ file = '../{stem}.out' }]\n";
+
+fn passing() -> Project {
+    Project::of(&["a", "b"], json!([{"id": "x", "input": 1, "expected": 1}]))
+}
+
+fn with_upstream(more: &str) -> Project {
+    let project = passing().config(&format!("[[corpus]]\n[[corpus]]\npath = 'upstream'\n{more}"));
+    std::fs::create_dir(project.path("upstream")).unwrap();
+    project
+}
+
+#[test]
+fn a_corpus_of_any_format_with_no_case_is_an_error() {
+    for format in ["vectors", "bsv", "plutus", "runar", "ethereum"] {
+        let project = with_upstream(&format!("format = '{format}'"));
+        project.run(&[]).exits(2).says("upstream: the corpus has no case").says("submodule");
+    }
+    let project = with_upstream("");
+    project.write("upstream/none.json", r#"{"vectors": []}"#);
+    project.run(&["--filter", "x"]).exits(2).says("has no case").omits("submodule");
+}
+
+#[test]
+fn a_corpus_that_paths_or_skip_path_leave_out_may_be_empty() {
+    let skipped = with_upstream("[[skip_path]]\ndesc = 'd'\npaths = ['upstream/']");
+    skipped.run(&[]).exits(0);
+    let emptied = with_upstream("[[skip_path]]\ndesc = 'd'\npaths = ['**/u.json']");
+    emptied.write("upstream/u.json", "");
+    emptied.run(&[]).exits(0);
+    let suites = "[[suite]]\nid = 'own'\npaths = ['vectors/*.json']\n\
+        [[suite]]\nid = 'both'\npaths = ['vectors', 'upstream/fast/**']";
+    let narrowed = with_upstream(suites);
+    narrowed.run(&["--suite", "own"]).exits(0);
+    narrowed.run(&["--suite", "both"]).exits(2).says("has no case");
+}
+
+#[test]
+fn an_empty_vectors_folder_is_only_a_warning() {
+    let project = with_upstream("");
+    std::fs::rename(project.path("vectors/t.json"), project.path("upstream/t.json")).unwrap();
+    project.run(&[]).exits(0).says("warning: vectors: holds no vector");
+}
+
+#[test]
+fn a_git_lfs_pointer_is_neither_an_input_nor_a_golden_nor_a_vector_file() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
+    for (name, line_end) in [("c/x.in", "\n"), ("x.out", "\r\n"), ("vectors/t.json", "\n")] {
+        let project = passing().config("[[corpus]]").config(GOLDEN);
+        project.write("c/x.in", "version https://git-lfs.github.com/spec/v1 is only quoted here");
+        project.write("x.out", "one");
+        project.run(&["--validate-only"]).exits(0);
+        project.write(name, pointer.replace('\n', line_end));
+        project.run(&[]).exits(2).says(&format!("{name}: is a Git LFS pointer"));
+    }
+}
+
+#[test]
+fn a_named_pipe_is_refused_once_and_never_opened() {
+    for (pipe, other) in [("c/x.in", "x.out"), ("x.out", "c/x.in")] {
+        let project = Project::new(puppet("a") + GOLDEN);
+        project.write("c/notes", "");
+        project.write(other, "one");
+        assert!(Command::new("mkfifo").arg(project.path(pipe)).status().unwrap().success());
+        let run = project.run(&[]).exits(2);
+        assert_eq!(run.stderr.matches("is not a regular file").count(), 1, "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_suites_input_is_merged_into_what_a_from_stands_for() {
+    let case = |id, first, second, expected| {
+        json!({"id": id, "steps": [
+            {"name": "one", "input": first},
+            {"name": "two", "input": second, "expected": expected},
+        ]})
+    };
+    let vectors = json!([
+        case(
+            "whole",
+            json!({"v": 7}),
+            json!({"$from": "one"}),
+            json!({"v": 7, "o": {"fold": true}})
+        ),
+        case(
+            "part",
+            json!({"v": {"w": 1}}),
+            json!({"o": {"$from": "one/v"}}),
+            json!({"o": {"w": 1, "fold": true}})
+        ),
+        case("number", json!({"v": 7}), json!({"$from": "one/v"}), json!({"o": {"fold": true}})),
+    ]);
+    let project = Project::of(&["a", "b"], vectors)
+        .config("[[suite]]\nid = 'default'\ninput = { o = { fold = true } }");
+    assert_eq!(project.run(&["--json"]).exits(1).column("/status"), ["passed", "passed", "failed"]);
+    project.run(&[]).says("gives no object");
+}
+
+#[test]
+fn an_error_in_a_very_long_line_shows_a_window_of_it_as_text() {
+    let project = passing();
+    let filler = "é".repeat(100_000);
+    let vector =
+        format!("{{\"id\":\"{filler}\",\t\"notes\":\"漢\u{202e}\u{9b}\",\"inptu\":\"{filler}\"}}");
+    project.write("vectors/t.json", format!("{{\"vectors\":\r\n[{vector}]}}\r\n"));
+    insta::assert_snapshot!(project.run(&[]).exits(2).stderr);
+}
+
+#[test]
+fn an_id_with_control_characters_can_be_pasted_from_the_list() {
+    let ids = ["a\u{1b}[1m\n", "nul\0", "back\\slash\t", "zero\u{200b}width"];
+    let vectors = ids
+        .iter()
+        .enumerate()
+        .map(|(n, id)| json!({"id": id, "input": 700 + n, "expected": 700 + n}));
+    let project = Project::of(&["a"], vectors.collect());
+    let list = project.run(&["--list"]).exits(0).stdout;
+    assert_eq!(list.lines().count(), ids.len());
+    for (n, line) in list.lines().enumerate() {
+        project.run(&["--inspect", line]).exits(0).says(&format!("\"input\":{}", 700 + n));
+    }
+}
+
+#[test]
+fn accepting_a_filtered_case_edits_its_file_unless_that_changed_meanwhile() {
+    let vectors = json!([{"id": "x", "input": 1}, {"id": "y", "input": 2}]);
+    let project = Project::of(&["a", "b"], vectors);
+    project.run(&["--accept", "--filter", "y"]).exits(0);
+    let written: serde_json::Value = serde_json::from_str(&project.read("vectors/t.json")).unwrap();
+    assert_eq!(written["vectors"][0], json!({"id": "x", "input": 1}));
+    assert_eq!(written["vectors"][1]["expected"], 2);
+
+    let edit =
+        "exec.t = { command = ['sh', '-c', 'echo >> vectors/t.json; echo 1'], stdout_as = 'json' }";
+    let project = project.config(&format!("[[implementation]]\nid = 'editor'\n{edit}"));
+    project.run(&["--accept", "--filter", "x"]).exits(2).says("has changed since it was read");
+}

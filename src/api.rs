@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::thread;
 
 use crate::config::Config;
 use crate::corpus::Query;
@@ -87,7 +89,13 @@ impl Runner {
     }
 
     /// Builds and starts the implementations, runs the cases, and stops every process again.
+    /// It blocks until then, and may be called from an async test too.
     pub fn run(self) -> Result<Results, Error> {
+        // A run drives tokio runtimes of its own, which a thread that is inside one may not.
+        thread::spawn(|| self.run_here()).join().unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    fn run_here(self) -> Result<Results, Error> {
         let config = Config::load(&self.config).map_err(Error)?;
         let suite = config.suite(self.suite.as_deref()).map_err(|problem| Error(problem.into()))?;
         let request = Query { suite, selection: self.selection, ..Query::default() };

@@ -50,7 +50,7 @@ fn a_leak_that_raises_an_error_is_marked_too() {
 fn an_exit_that_did_not_recur_is_traced() {
     let bug = "exit() if x == 1 and 0 in seen else None";
     let project = numbered(&pair(bug), 3);
-    let run = project.run(&[]).exits(1).says("did not when the same cases were sent again");
+    let run = project.run(&[]).exits(1).says("did not recur when the same cases were sent");
     assert_eq!(follow(&project, &run), culprits(&["t/0"]));
 }
 

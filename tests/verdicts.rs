@@ -227,8 +227,8 @@ fn an_input_reaches_the_adapter_unchanged_and_in_ascii() {
     project.run(&[]);
     let input = r#"[9007199254740993,-0.0,1E400,"\ud800 \u00e9\ud83d\ude00",{"k":1,"k":2}]"#;
     assert_eq!(
-        project.requests("a"),
-        [format!(r#"{{"jsonrpc":"2.0","id":1,"method":"t","params":{{"input":{input}}}}}"#)]
+        project.requests("a")[0],
+        format!(r#"{{"jsonrpc":"2.0","id":1,"method":"t","params":{{"input":{input}}}}}"#)
     );
 }
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::config::{Argv, Implementation};
-use crate::host::{Clock, Context, Launch, Process, describe_exit, with_tail};
+use crate::host::{Clock, Context, Launch, Process, describe_exit};
 use crate::json::Json;
-use crate::model::{Diagnostic, Identity, Limits, Outcome};
+use crate::model::{Diagnostic, Identity, Limits, Outcome, with_tail};
 use crate::protocol::{self, Line, Reply, Request, show_bytes};
 
 /// After this much silence, a second process is asked whether the answer only comes at exit.
@@ -25,7 +25,7 @@ impl Subject<'_> {
         let mut command = self.launch.command(self.command.program(), self.command.arguments());
         // The locale of many containers and CI machines, in which default encodings are at their worst.
         command.env("LANG", "C").env("LC_ALL", "C").envs(&self.implementation.env);
-        Process::spawn(&mut command, &self.context.reaper).map_err(|error| {
+        Process::spawn(command, &self.context.reaper).map_err(|error| {
             Diagnostic::error(format!("`{}` cannot be started: {error}", self.command))
                 .hint("check `command` and `cwd` in the config")
         })

@@ -7,7 +7,8 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Argv, Checker};
+use super::check::Checker;
+use super::template::{Template, fields_in};
 use crate::json::Pointer;
 use crate::model::Diagnostic;
 
@@ -17,7 +18,7 @@ use crate::model::Diagnostic;
 pub struct Call {
     /// In an argument, `{/pointer}` stands for that field of the input, and `{file}` for the path
     /// of the temporary file.
-    pub command: Argv,
+    pub command: Template,
     /// The field of the input that is written to stdin.
     pub stdin: Option<Pointer>,
     #[serde(default)]
@@ -31,6 +32,15 @@ pub struct Call {
     /// The exit codes that mean a rejection. Any other but 0 is a crash.
     #[serde(default)]
     pub reject_codes: Vec<u8>,
+}
+
+impl Call {
+    /// The fields of the input that reach the program, or choose its arguments.
+    pub fn fields(&self) -> Vec<Pointer> {
+        let file =
+            self.file.iter().flat_map(|file| fields_in(&file.name).chain([file.content.clone()]));
+        self.command.fields().into_iter().chain(self.stdin.clone()).chain(file).collect()
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -88,7 +98,7 @@ impl Calls {
                 report("each of several commands needs a `stdout` field of its own");
             }
             if call.file.is_some()
-                != call.command.arguments().iter().any(|word| word.contains("{file}"))
+                != call.command.argv.arguments().iter().any(|word| word.contains("{file}"))
             {
                 report("`file` and an argument with `{file}` go together");
             }

@@ -16,6 +16,7 @@ pub mod place;
 mod root;
 mod select;
 mod suite;
+mod template;
 mod values;
 
 pub use check::Checker;
@@ -27,4 +28,5 @@ pub use paths::{PathGlob, PathRules};
 pub use root::Config;
 pub use select::Selector;
 pub use suite::Suite;
+pub use template::{Argument, Piece, pieces};
 pub use values::{Argv, Seconds, TomlJson};

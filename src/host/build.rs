@@ -4,19 +4,16 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::process::Unfinished;
-use super::{Context, Launch, Process, unix};
+use super::process::{Bounds, run_to_end};
+use super::{Context, Launch};
 use crate::config::{Argv, Implementation};
 use crate::files;
-use crate::model::Digest;
-
-/// How much of a failed build's output is shown.
-const LOG_LINES: usize = 30;
+use crate::model::{Digest, with_tail};
 
 /// The programs that the adapter, or the plain programs, are started with.
 pub fn programs(implementation: &Implementation) -> impl Iterator<Item = &Argv> {
     let calls = implementation.exec.values().flat_map(|calls| calls.as_slice());
-    implementation.command.iter().chain(calls.map(|call| &call.command))
+    implementation.command.iter().chain(calls.map(|call| &call.command.argv))
 }
 
 /// The commands that must exist before anything is built.
@@ -99,7 +96,7 @@ impl Build<'_> {
         if !forced && tracked && fs::read_to_string(&stamp_file).is_ok_and(|old| old == stamp) {
             return Ok(false);
         }
-        let _slot = self.context.slots.acquire(0, &self.context.stop);
+        let _turn = self.context.turns.acquire(0, &self.context.stop);
         starting();
         let _ = fs::remove_file(&stamp_file);
         self.output_of(command, self.implementation.build_timeout.0)?;
@@ -124,32 +121,17 @@ impl Build<'_> {
 
     /// Runs a command to its end, and gives its stdout and the tail of its stderr.
     fn output_of(&self, argv: &Argv, timeout: Duration) -> Result<String, String> {
-        let mut command = self.launch.command(argv.program(), argv.arguments());
-        let mut process = Process::spawn(&mut command, &self.context.reaper)
+        let command = self.launch.command(argv.program(), argv.arguments());
+        let limit = self.context.config.max_line_bytes.get().max(64 << 20);
+        let bounds =
+            Bounds { timeout, stdout: (limit, "max_line_bytes"), stop: &self.context.stop };
+        let ended = run_to_end(command, &[], bounds, &self.context.reaper)
             .map_err(|error| format!("`{argv}` cannot be started: {error}"))?;
-        let ended = process.finish(
-            timeout,
-            self.context.config.max_line_bytes.get().max(64 << 20),
-            &self.context.stop,
-        );
-        let log = String::from_utf8_lossy(&process.stdout).into_owned() + &process.take_stderr();
-        let cause = match ended {
-            Ok(status) if status.success() => return Ok(log),
-            Ok(status) => unix::describe_exit(status),
-            Err(Unfinished::Timeout) => {
-                format!("did not end in {}", humantime::format_duration(timeout))
-            }
-            Err(Unfinished::TooMuchOutput) => "printed without end".to_owned(),
-            Err(Unfinished::Stopped) => "was interrupted".to_owned(),
-        };
-        Err(with_tail(format!("`{argv}` {cause}"), &log))
+        let log = String::from_utf8_lossy(&ended.stdout).into_owned() + &ended.stderr;
+        if ended.succeeded() {
+            Ok(log)
+        } else {
+            Err(with_tail(format!("`{argv}` {}", ended.cause), &log))
+        }
     }
-}
-
-/// A message, followed by the last lines of what a process printed.
-pub fn with_tail(message: String, log: &str) -> String {
-    let lines: Vec<&str> = log.trim_end().lines().collect();
-    let tail = &lines[lines.len().saturating_sub(LOG_LINES)..];
-    tail.iter()
-        .fold(message, |message, line| message + "\n| " + &line[..line.floor_char_boundary(400)])
 }

@@ -21,10 +21,16 @@ impl Clock {
         Self { last: Instant::now(), total: Duration::ZERO }
     }
 
-    pub fn elapsed(&mut self) -> Duration {
+    /// The time since the last look.
+    pub fn lap(&mut self) -> Duration {
         let now = Instant::now();
-        self.total += (now - self.last).min(Self::LONGEST_GAP);
-        self.last = now;
+        let lap = (now - self.last).min(Self::LONGEST_GAP);
+        (self.last, self.total) = (now, self.total + lap);
+        lap
+    }
+
+    pub fn elapsed(&mut self) -> Duration {
+        self.lap();
         self.total
     }
 }

@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::thread;
 
-use super::slots::Slots;
-use super::{Reaper, Stop};
+use super::clock::Stop;
+use super::process::Reaper;
+use super::turns::Turns;
 use crate::config::Config;
 use crate::model::Diagnostic;
 
@@ -15,7 +16,7 @@ pub struct Context {
     pub stop: Stop,
     /// The cap on busy processes.
     pub jobs: usize,
-    pub(super) slots: Slots,
+    pub(super) turns: Turns,
 }
 
 impl Context {
@@ -30,14 +31,15 @@ impl Context {
         let jobs = jobs
             .or_else(|| wanted.chain(thread::available_parallelism()).max())
             .map_or(1, NonZeroUsize::get);
-        let reaper = Reaper::start()
-            .map_err(|error| Diagnostic::error(format!("/bin/sh cannot be started: {error}")))?;
+        let reaper = Reaper::start().map_err(|error| {
+            Diagnostic::error(format!("the orchestrator cannot start a process: {error}"))
+        })?;
         Ok(Arc::new(Self {
             config: config.clone(),
             reaper: reaper.into(),
             stop: stop.clone(),
             jobs,
-            slots: Slots::new(jobs),
+            turns: Turns::new(jobs),
         }))
     }
 }

@@ -18,6 +18,8 @@ pub struct Job {
     pub produced: Option<(Name, Json)>,
     /// Ask for traces, keep the requests, and never send it a second time.
     pub inspect: bool,
+    /// It is known to crash or hang, so no other job should be waiting when it does.
+    pub risky: bool,
 }
 
 pub enum Message {
@@ -27,12 +29,21 @@ pub enum Message {
     Warning(Diagnostic),
     /// The implementation answers no more. Its remaining jobs come back with no answers.
     GivenUp(Diagnostic),
+    /// The orchestrator itself cannot go on, and some jobs will not come back.
+    Halt(Diagnostic),
 }
 
 impl Job {
     /// All the steps of a case.
     pub fn whole(ticket: u64, case: Arc<Case>) -> Self {
-        Self { ticket, steps: 0..case.steps.len(), case, produced: None, inspect: false }
+        Self {
+            ticket,
+            steps: 0..case.steps.len(),
+            case,
+            produced: None,
+            inspect: false,
+            risky: false,
+        }
     }
 
     pub fn methods(&self) -> impl Iterator<Item = (usize, &Name)> {

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::Job;
 use super::clock::{Stop, TICK};
+use super::job::Job;
 
 /// An implementation whose answers wait for slower ones pauses at this many bytes of them.
 const MAX_HELD_BYTES: usize = 16 << 20;

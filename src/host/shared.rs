@@ -2,25 +2,32 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
+use super::blame::{Settings, Streak};
+use super::clock::Stop;
+use super::context::Context;
+use super::job::Message;
+use super::launch::Launch;
 use super::queue::Queue;
-use super::slots::Slot;
-use super::{Context, Launch, Message, Stop};
-use crate::config::Implementation;
+use super::turns::Turn;
+use crate::config::{Implementation, Isolation};
 use crate::model::{Answer, Diagnostic};
 use crate::protocol::show_bytes;
 
-pub(super) struct Shared {
+pub struct Shared {
     pub context: Arc<Context>,
     pub implementation: Implementation,
     pub launch: Launch,
     pub queue: Queue,
     pub stop: Stop,
+    pub settings: Settings,
+    /// Held while a case is asked again in a process of its own. No worker starts a process then,
+    /// since some adapters cannot run twice at once.
+    pub recheck: RwLock<()>,
     messages: Sender<Message>,
     /// Whether the run will end when this implementation does, so that it never waits its turn.
     critical: AtomicBool,
-    faults_in_a_row: AtomicUsize,
     given_up: AtomicBool,
     noise_lines: AtomicUsize,
     first_noise: OnceLock<String>,
@@ -33,7 +40,17 @@ impl Shared {
         launch: Launch,
         messages: Sender<Message>,
     ) -> Self {
+        let most = implementation.max_faults.unwrap_or(context.config.max_faults);
+        let settings = Settings {
+            implementation: implementation.id.clone(),
+            timeout: implementation.timeout.0,
+            isolated: implementation.command.is_none()
+                || implementation.isolation == Isolation::Case,
+            streak: Streak::new(most.get()),
+        };
         Self {
+            settings,
+            recheck: RwLock::default(),
             context: context.clone(),
             implementation: implementation.clone(),
             launch,
@@ -41,7 +58,6 @@ impl Shared {
             stop: context.stop.child(),
             messages,
             critical: AtomicBool::new(false),
-            faults_in_a_row: AtomicUsize::new(0),
             given_up: AtomicBool::new(false),
             noise_lines: AtomicUsize::new(0),
             first_noise: OnceLock::new(),
@@ -70,8 +86,8 @@ impl Shared {
     }
 
     /// Waits for a job and for a place to run it in. Nothing means that the worker should end.
-    pub fn wait_for_turn(&self) -> Option<Slot<'_>> {
-        self.context.slots.acquire(self.rank(self.queue.wait(&self.stop)?), &self.stop)
+    pub fn wait_for_turn(&self) -> Option<Turn<'_>> {
+        self.context.turns.acquire(self.rank(self.queue.wait(&self.stop)?), &self.stop)
     }
 
     pub fn note_noise(&self, line: &[u8]) {
@@ -87,19 +103,7 @@ impl Shared {
         self.send(Message::Warning(Diagnostic::warning(cause).hint(hint)));
     }
 
-    pub fn note_answer(&self) {
-        self.faults_in_a_row.store(0, Relaxed);
-    }
-
-    pub fn note_fault(&self, cause: &str) {
-        let most = self.implementation.max_faults.unwrap_or(self.context.config.max_faults).get();
-        if self.faults_in_a_row.fetch_add(1, Relaxed) + 1 >= most {
-            let what = "cases in a row ended in an exit or a timeout (`max_faults`)";
-            self.give_up(format!("{most} {what}. The last: {cause}"));
-        }
-    }
-
-    pub fn give_up(&self, cause: String) {
+    pub fn give_up(&self, cause: &str) {
         if !self.stop.is_set() && !self.given_up.swap(true, Relaxed) {
             self.send(Message::GivenUp(Diagnostic::error(format!(
                 "{} was given up: {cause}",

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 
-use super::adapter::Adapter;
 use super::build::{self, Build};
-use super::pipeline::Worker;
 use super::ready::find_toolchain;
 use super::shared::Shared;
-use super::{Context, Job, Launch, Message, Stage, StartError, exec};
-use crate::config::{Implementation, Isolation};
+use super::transport::{Adapter, Programs, Shortage, Unavailable};
+use super::worker::{work, work_aside};
+use super::{Context, Job, Launch, Message, Stage, StartError};
+use crate::config::Implementation;
 use crate::model::{Answer, Diagnostic, Identity};
 
 /// One implementation, built and ready for jobs. Dropping it stops its processes.
@@ -49,14 +49,17 @@ impl Host {
         let mut built = build.run(false, building).map_err(fail(Stage::Build))?;
         let mut greeting = greet(&shared);
         // The stamp cannot tell that what was built has since been deleted.
-        if greeting.is_err()
+        if matches!(greeting, Err(Unavailable::Theirs(_)))
             && !built
             && !shared.stop.is_set()
             && build.run(true, building).map_err(fail(Stage::Build))?
         {
             (built, greeting) = (true, greet(&shared));
         }
-        let (mut adapter, identity) = greeting.map_err(fail(Stage::Handshake))?;
+        let (mut adapter, identity) = greeting.map_err(|unavailable| match unavailable {
+            Unavailable::Theirs(cause) => fail(Stage::Handshake)(cause),
+            Unavailable::Ours(shortage) => short(&shortage),
+        })?;
         let identity = Identity {
             id: implementation.id.clone(),
             oracle: implementation.oracle,
@@ -66,13 +69,20 @@ impl Host {
         let plain = implementation.command.is_none();
         let count =
             implementation.workers.map_or(if plain { context.jobs } else { 1 }, NonZeroUsize::get);
-        let workers = (0..count.min(context.jobs)).map(|_| {
-            let (shared, adapter) = (shared.clone(), adapter.take());
-            thread::spawn(move || {
-                if plain { exec::run(&shared) } else { Worker::new(&shared, adapter).run() }
-            })
-        });
-        Ok(Self { identity, built, workers: workers.collect(), shared })
+        let mut host = Self { identity, built, workers: Vec::new(), shared };
+        for _ in 0..count.min(context.jobs) {
+            let (shared, first) = (host.shared.clone(), adapter.take());
+            let worker =
+                thread::Builder::new().spawn(move || match &shared.implementation.command {
+                    Some(argv) => {
+                        work(&shared, first.unwrap_or_else(|| Adapter::new(&shared, argv, false)))
+                    }
+                    None => work(&shared, Programs::new(&shared)),
+                });
+            let lacking = |error| short(&Shortage(format!("start a thread: {error}")));
+            host.workers.push(worker.map_err(lacking)?);
+        }
+        Ok(host)
     }
 
     /// Queues jobs. The `urgent` ones go before all that are waiting.
@@ -87,17 +97,16 @@ impl Host {
 
     /// Answers one job in a process of its own, and waits for it.
     pub fn ask_fresh(&self, job: Job) -> Vec<Answer> {
-        if self.shared.implementation.command.is_some() {
-            return Worker::new(&self.shared, None).run_one(job);
+        let shared = &self.shared;
+        match &shared.implementation.command {
+            Some(argv) => work_aside(shared, Adapter::new(shared, argv, true), job),
+            None => work_aside(shared, Programs::new(shared), job),
         }
-        let _slot = self.shared.context.slots.acquire(0, &self.shared.stop);
-        exec::answer(&self.shared, &job)
     }
 
     /// Whether every case gets a process of its own anyway.
     pub fn is_always_fresh(&self) -> bool {
-        self.shared.implementation.command.is_none()
-            || self.shared.implementation.isolation == Isolation::Case
+        self.shared.settings.isolated
     }
 
     pub fn workers(&self) -> usize {
@@ -129,16 +138,22 @@ impl Drop for Host {
     }
 }
 
+fn short(shortage: &Shortage) -> StartError {
+    StartError { stage: Stage::Handshake, diagnostic: shortage.diagnostic() }
+}
+
 /// Starts the first adapter. Plain programs have no handshake, so the config speaks for them.
-fn greet(shared: &Shared) -> Result<(Option<Adapter>, Identity), String> {
+fn greet(shared: &Arc<Shared>) -> Result<(Option<Adapter>, Identity), Unavailable> {
     let implementation = &shared.implementation;
     if let Some(missing) =
         build::programs(implementation).find(|argv| shared.launch.find(argv.program()).is_none())
     {
-        return Err(format!("`{}` was not found after the build", missing.program()));
+        let cause = format!("`{}` was not found after the build", missing.program());
+        return Err(Unavailable::Theirs(cause));
     }
-    if implementation.command.is_some() {
-        return Adapter::start(shared).map(|(adapter, identity)| (Some(adapter), identity));
+    if let Some(argv) = &implementation.command {
+        let mut adapter = Adapter::new(shared, argv, false);
+        return adapter.greet().map(|identity| (Some(adapter), identity));
     }
     let name = build::programs(implementation)
         .next()

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::build::with_tail;
-use super::process::Unfinished;
-use super::{Launch, Process, Reaper, Stop, unix};
+use super::clock::Stop;
+use super::launch::Launch;
+use super::process::{Bounds, Reaper, run_to_end};
 use crate::config::{Argv, Config};
+use crate::model::with_tail;
 
 pub struct Tool<'a> {
     pub argv: &'a Argv,
@@ -21,24 +22,17 @@ impl Tool<'_> {
         let Self { argv, timeout, .. } = *self;
         let mut command = Launch::at_root(config).command(argv.program(), argv.arguments());
         command.envs(self.env.iter().copied());
-        let mut process = Reaper::start()
-            .and_then(|reaper| Process::spawn(&mut command, &Arc::new(reaper)))
+        let limit = config.max_file_bytes.get().try_into().unwrap_or(usize::MAX);
+        let bounds =
+            Bounds { timeout, stdout: (limit, "max_file_bytes"), stop: &Stop::by_signal() };
+        let ended = Reaper::start()
+            .and_then(|reaper| {
+                run_to_end(command, self.stdin.as_bytes(), bounds, &Arc::new(reaper))
+            })
             .map_err(|error| format!("`{argv}` cannot be started: {error}"))?;
-        process.send(self.stdin.as_bytes());
-        let limit = config.max_file_bytes.get();
-        let ended =
-            process.finish(timeout, limit.try_into().unwrap_or(usize::MAX), &Stop::by_signal());
-        let cause = match ended {
-            Ok(status) if status.success() => return Ok(std::mem::take(&mut process.stdout)),
-            Ok(status) => unix::describe_exit(status),
-            Err(Unfinished::Timeout) => {
-                format!("ran for over {}", humantime::format_duration(timeout))
-            }
-            Err(Unfinished::TooMuchOutput) => {
-                format!("printed more than `max_file_bytes`, {limit}")
-            }
-            Err(Unfinished::Stopped) => "was interrupted".to_owned(),
-        };
-        Err(with_tail(format!("`{argv}` {cause}"), &process.take_stderr()))
+        match ended.succeeded() {
+            true => Ok(ended.stdout),
+            false => Err(with_tail(format!("`{argv}` {}", ended.cause), &ended.stderr)),
+        }
     }
 }

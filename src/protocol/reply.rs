@@ -15,7 +15,7 @@ pub enum Line<'a> {
     Ignored,
     /// Not JSON-RPC, or with no id that a request could have.
     Noise,
-    /// Meant as a message, and unreadable for this reason.
+    /// Meant as a reply, and for this reason of no use as one.
     Broken(String),
 }
 
@@ -80,6 +80,10 @@ impl<'a> Line<'a> {
                 line: message.text(),
                 ambiguous,
             }),
+            // JSON-RPC's reply to a request that could not be read.
+            (Some(_), None) if present(id).is_none() && present(error).is_some() => {
+                Self::Broken(format!("an error with no id: {}", show_bytes(line)))
+            }
             _ => Self::Noise,
         }
     }

@@ -7,7 +7,7 @@ use console::{Style, measure_text_width};
 
 use crate::json::Json;
 pub use crate::model::safe;
-use crate::model::{Diagnostic, Excerpt, Expectation, Outcome, Status};
+use crate::model::{Diagnostic, Excerpt, Expectation, Outcome, Status, telling_lines};
 
 /// [`safe`] for at most `most` bytes, with the whole length if there is more.
 pub fn clipped(text: &str, most: usize) -> String {
@@ -19,11 +19,9 @@ pub fn clipped(text: &str, most: usize) -> String {
     }
 }
 
-/// The last `count` lines of `text`, each made safe and put after `prefix`.
+/// The `count` lines of a log that tell most, each made safe and put after `prefix`.
 pub fn tail(text: &str, count: usize, prefix: &str) -> String {
-    let lines: Vec<&str> = text.trim_end().lines().collect();
-    let shown = &lines[lines.len().saturating_sub(count)..];
-    shown.iter().fold(String::new(), |out, line| {
+    telling_lines(text, count).iter().fold(String::new(), |out, line| {
         out + prefix + &clipped(&line.replace('\t', "    "), 240) + "\n"
     })
 }

@@ -11,7 +11,7 @@ use super::{Memory, Pool, Sink};
 use crate::host::{Host, Job, Message};
 use crate::judge::{Standard, judge};
 use crate::model::{
-    Answer, Case, CaseResult, CaseStatus, Diagnostic, Divergence, Event, Evidence, Name,
+    Answer, AnswerKind, Case, CaseResult, CaseStatus, Diagnostic, Divergence, Event, Evidence, Name,
 };
 use crate::store::Timings;
 
@@ -318,6 +318,11 @@ fn post(
     let slow = host.workers() > 1 && policy.timings.slow(&host.identity.id, &job.case.id).is_some();
     let [urgent, others] = &mut outbox[index];
     let list = if slow || job.produced.is_some() { urgent } else { others };
-    list.push(Job { inspect: policy.inspect, ..job });
+    let is_loss = |entry: &Divergence| {
+        matches!(entry.kind, AnswerKind::Crash | AnswerKind::Timeout)
+            && entry.implementation == host.identity.id
+    };
+    let risky = policy.known.get(&job.case.id).is_some_and(|known| known.iter().any(is_loss));
+    list.push(Job { inspect: policy.inspect, risky, ..job });
     true
 }

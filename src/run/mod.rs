@@ -16,6 +16,7 @@ mod record;
 mod single;
 mod suite;
 mod tracker;
+mod unused_input;
 
 pub use accept::{Acceptance, Acceptor, Change};
 pub use cached::{Cached, Level, Rerun};

@@ -72,6 +72,8 @@ impl Pool {
                     pool.hosts.push(host);
                 }
                 Err(_) if stop.is_set() => {}
+                Err(error) if pool.errors.iter().any(|old| old.cause == error.diagnostic.cause) => {
+                }
                 Err(error) if error.diagnostic.is_error() => pool.errors.push(error.diagnostic),
                 Err(error) => sink(Event::Diagnostic(&error.diagnostic)),
             }
@@ -122,16 +124,22 @@ impl Pool {
     pub(super) fn note(&mut self, message: Message, sink: &mut Sink<'_>) {
         match message {
             Message::Answers(_) => {}
-            Message::Fault(fault) => {
-                let listed =
-                    self.faults.iter().filter(|f| f.implementation == fault.implementation);
-                match listed.count() < MAX_FAULTS_LISTED {
-                    true => self.faults.push(fault),
-                    false => self.unlisted_faults += 1,
-                }
-            }
+            Message::Fault(fault) => self.list(fault),
             Message::Warning(warning) => sink(Event::Diagnostic(&warning)),
             Message::GivenUp(error) => self.errors.push(error),
+            Message::Halt(error) => self.halt(error),
+        }
+    }
+
+    /// Lists a fault once, however many of an implementation's processes end with it.
+    fn list(&mut self, fault: Fault) {
+        let listed = || self.faults.iter().filter(|old| old.implementation == fault.implementation);
+        if listed().any(|old| (&old.message, &old.case) == (&fault.message, &fault.case)) {
+            return;
+        }
+        match listed().count() < MAX_FAULTS_LISTED {
+            true => self.faults.push(fault),
+            false => self.unlisted_faults += 1,
         }
     }
 

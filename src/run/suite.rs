@@ -7,6 +7,7 @@ use std::time::{Instant, SystemTime};
 
 use super::engine::Engine;
 use super::tracker::{Remains, Tracker};
+use super::unused_input::unused_input;
 use super::{Memory, Policy, Pool, Sink};
 use crate::config::{Config, Suite};
 use crate::corpus::{Query, Stream};
@@ -104,7 +105,8 @@ fn conduct(
             Some(seed) => run_shuffled(engine, stream.by_ref().collect(), seed, sink, &mut tracker),
         }
         let mut processes = pool.finish(sink);
-        for diagnostic in memory.into_iter().flat_map(Memory::end) {
+        let unused = unused_input(&request.suite, chosen, request.strict);
+        for diagnostic in memory.into_iter().flat_map(Memory::end).chain(unused) {
             match diagnostic.is_error() {
                 true => processes.errors.push(diagnostic),
                 false => sink(Event::Diagnostic(&diagnostic)),

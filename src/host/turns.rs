@@ -8,7 +8,7 @@ use super::clock::{Stop, TICK};
 /// How long a worker keeps its place while others wait.
 const TURN: Duration = Duration::from_millis(100);
 
-pub struct Slots {
+pub struct Turns {
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -20,12 +20,12 @@ struct State {
 }
 
 /// The right to keep one process busy, until it is dropped.
-pub struct Slot<'a> {
-    slots: &'a Slots,
+pub struct Turn<'a> {
+    turns: &'a Turns,
     since: Instant,
 }
 
-impl Slots {
+impl Turns {
     pub fn new(count: usize) -> Self {
         Self {
             state: Mutex::new(State { free: count, waiting: Vec::new() }),
@@ -38,7 +38,7 @@ impl Slots {
     }
 
     /// Waits for a place. The lowest `rank` goes first.
-    pub fn acquire(&self, rank: u64, stop: &Stop) -> Option<Slot<'_>> {
+    pub fn acquire(&self, rank: u64, stop: &Stop) -> Option<Turn<'_>> {
         let mut state = self.lock();
         state.waiting.push(rank);
         while !stop.is_set() && (state.free == 0 || state.waiting.iter().any(|other| *other < rank))
@@ -51,21 +51,21 @@ impl Slots {
         self.changed.notify_all();
         (!stop.is_set()).then(|| {
             state.free -= 1;
-            Slot { slots: self, since: Instant::now() }
+            Turn { turns: self, since: Instant::now() }
         })
     }
 }
 
-impl Slot<'_> {
+impl Turn<'_> {
     /// Whether the holder, now at `rank`, has had its turn and should let another go first.
     pub fn is_wanted(&self, rank: u64) -> bool {
-        self.since.elapsed() > TURN && self.slots.lock().waiting.iter().any(|other| *other < rank)
+        self.since.elapsed() > TURN && self.turns.lock().waiting.iter().any(|other| *other < rank)
     }
 }
 
-impl Drop for Slot<'_> {
+impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        self.slots.lock().free += 1;
-        self.slots.changed.notify_all();
+        self.turns.lock().free += 1;
+        self.turns.changed.notify_all();
     }
 }

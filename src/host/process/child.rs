@@ -1,0 +1,226 @@
+//! One child process and its three pipes. Nothing here blocks for longer than a tick.
+
+use std::future::poll_fn;
+use std::io;
+use std::pin::{Pin, pin};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
+use tokio::process::{Child, ChildStdin};
+use tokio::runtime::Runtime;
+use tokio::task::yield_now;
+use tokio::time::timeout;
+
+use super::unix::{self, Group, Reaper};
+use crate::host::clock::{Clock, Stop, TICK};
+use crate::model::Log;
+
+/// The most that one look reads from a pipe, so that an endless writer cannot hold the thread.
+const READ_BYTES: usize = 1 << 20;
+const PIPE_BYTES: usize = 64 << 10;
+/// How long a process gets to exit once its stdin is closed, and again once it is asked to end.
+const GRACE: [Duration; 2] = [Duration::from_millis(1000), Duration::from_millis(300)];
+
+/// Dropping it kills its whole process group.
+pub struct Process {
+    child: Child,
+    /// Gone once the process has ended, and with it all that it started.
+    group: Option<Group>,
+    input: Input,
+    /// What it has written to stdout. The owner removes what it has used.
+    pub stdout: Vec<u8>,
+    stderr: Log,
+    status: Option<ExitStatus>,
+    /// Its own, and driven by whichever thread owns the process: a reply is parsed where it was
+    /// read, and no thread is woken to pass it on.
+    runtime: Runtime,
+}
+
+/// Why a process was not waited for to its end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unfinished {
+    Timeout,
+    TooMuchOutput,
+    Stopped,
+}
+
+/// A process's stdin, and what waits to be written to it.
+#[derive(Default)]
+struct Input {
+    pipe: Option<ChildStdin>,
+    bytes: Vec<u8>,
+    written: usize,
+    closing: bool,
+}
+
+impl Input {
+    /// Writes as much as the pipe takes.
+    fn poll_write(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        while let Some(pipe) = self.pipe.as_mut().filter(|_| self.written < self.bytes.len()) {
+            match Pin::new(pipe).poll_write(context, &self.bytes[self.written..]) {
+                Poll::Ready(Ok(count)) => self.written += count,
+                // It has stopped reading for good. Its exit or its silence will tell.
+                Poll::Ready(Err(_)) => self.pipe = None,
+                Poll::Pending => {
+                    if self.written > self.bytes.len() / 2 {
+                        self.bytes.drain(..std::mem::take(&mut self.written));
+                    }
+                    return Poll::Pending;
+                }
+            }
+        }
+        self.bytes.clear();
+        self.written = 0;
+        self.pipe.take_if(|_| self.closing);
+        Poll::Ready(())
+    }
+}
+
+/// Appends what the pipe holds now, closes it at its end, and says whether there was anything.
+fn read(
+    context: &mut Context<'_>,
+    pipe: &mut Option<impl AsyncRead + Unpin>,
+    into: &mut Vec<u8>,
+) -> bool {
+    let before = into.len();
+    while let Some(open) = pipe.as_mut().filter(|_| into.len() - before < READ_BYTES) {
+        into.reserve(PIPE_BYTES);
+        let outcome = pin!(open.read_buf(into)).poll(context);
+        match outcome {
+            Poll::Ready(Ok(1..)) => {}
+            Poll::Ready(_) => *pipe = None,
+            Poll::Pending => break,
+        }
+    }
+    into.len() > before
+}
+
+impl Process {
+    pub fn spawn(mut command: Command, reaper: &Arc<Reaper>) -> io::Result<Self> {
+        let runtime = unix::runtime()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, group) = {
+            let _inside = runtime.enter();
+            Group::spawn(command.into(), reaper)?
+        };
+        let input = Input { pipe: child.stdin.take(), ..Input::default() };
+        let (stdout, stderr) = Default::default();
+        Ok(Self { child, group: Some(group), input, stdout, stderr, status: None, runtime })
+    }
+
+    /// Queues input; [`Process::pump`] writes it.
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.input.bytes.extend_from_slice(bytes);
+    }
+
+    /// Closes stdin once all that is queued has been written.
+    pub fn close_stdin(&mut self) {
+        self.input.closing = true;
+    }
+
+    /// How it ended. Once this is known, all its output has been read.
+    pub fn status(&self) -> Option<ExitStatus> {
+        self.status
+    }
+
+    /// Writes what the pipe takes, waits up to a tick for output or an exit, and reads it.
+    pub fn pump(&mut self) {
+        if self.status.is_some() {
+            return;
+        }
+        let Self { child, group, input, stdout, stderr, status, runtime } = self;
+        runtime.block_on(async {
+            let news = poll_fn(|context| {
+                let _ = input.poll_write(context);
+                // A child of its own may keep the pipes open, so their end cannot stand for its exit.
+                if let Poll::Ready(Ok(exit)) = pin!(child.wait()).poll(context) {
+                    *status = Some(exit);
+                }
+                let wrote = read(context, &mut child.stdout, stdout)
+                    | stderr.append(|bytes| read(context, &mut child.stderr, bytes));
+                if wrote || status.is_some() { Poll::Ready(()) } else { Poll::Pending }
+            });
+            let _ = timeout(TICK, news).await;
+            group.take_if(|_| status.is_some());
+            // This makes the runtime look at the pipes again. So what the process logged before an
+            // answer arrives with that answer, and all that it wrote arrives with its exit.
+            yield_now().await;
+            poll_fn(|context| {
+                if status.is_some() {
+                    read(context, &mut child.stdout, stdout);
+                }
+                stderr.append(|bytes| read(context, &mut child.stderr, bytes));
+                Poll::Ready(())
+            })
+            .await;
+        });
+    }
+
+    /// Lets answers pile up, so that a fast adapter's every write need not wake this thread.
+    pub fn nap(&mut self, length: Duration) {
+        let input = &mut self.input;
+        self.runtime.block_on(async {
+            if poll_fn(|context| Poll::Ready(input.poll_write(context))).await.is_pending() {
+                yield_now().await;
+                let _ = poll_fn(|context| Poll::Ready(input.poll_write(context))).await;
+            }
+        });
+        // tokio's timers count whole milliseconds, and a nap is often shorter.
+        thread::sleep(length);
+    }
+
+    /// What it has written to stderr since the last call; of much, the telling lines and the end.
+    pub fn take_stderr(&mut self) -> String {
+        self.stderr.take()
+    }
+
+    /// Closes stdin, and collects at most `limit` bytes of stdout until it exits.
+    pub fn finish(
+        &mut self,
+        timeout: Duration,
+        limit: usize,
+        stop: &Stop,
+    ) -> Result<ExitStatus, Unfinished> {
+        self.close_stdin();
+        let mut clock = Clock::start();
+        loop {
+            self.pump();
+            match self.status {
+                _ if self.stdout.len() > limit => return Err(Unfinished::TooMuchOutput),
+                Some(status) => return Ok(status),
+                None if stop.is_set() => return Err(Unfinished::Stopped),
+                None if clock.elapsed() > timeout => return Err(Unfinished::Timeout),
+                None => {}
+            }
+        }
+    }
+
+    /// Closes stdin, and gives it a moment to exit by itself.
+    pub fn close(&mut self, limit: usize) -> Option<ExitStatus> {
+        self.finish(GRACE[0], limit, &Stop::default()).ok()
+    }
+
+    /// Asks it to end, and kills it if it does not.
+    pub fn stop(mut self) {
+        self.input = Input::default();
+        self.group.iter().for_each(Group::terminate);
+        let start = Instant::now();
+        while self.status.is_none() && start.elapsed() < GRACE[1] {
+            self.pump();
+            self.stdout.clear();
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if self.group.take().is_some() {
+            // The leader may have left its group.
+            let _ = self.runtime.block_on(self.child.kill());
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The ways to reach an implementation, behind one trait.
+
+mod adapter;
+mod arguments;
+mod interface;
+mod program;
+mod wire;
+
+pub use adapter::Adapter;
+pub use interface::{Received, Shortage, Transport, Unavailable};
+pub use program::Programs;

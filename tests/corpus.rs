@@ -145,3 +145,74 @@ fn accepting_a_filtered_case_edits_its_file_unless_that_changed_meanwhile() {
     let project = project.config(&format!("[[implementation]]\nid = 'editor'\n{edit}"));
     project.run(&["--accept", "--filter", "x"]).exits(2).says("has changed since it was read");
 }
+
+/// A corpus of `format = "json"` in the folder `c`, with these keys.
+fn data(keys: &str) -> Project {
+    let corpus = "[[corpus]]\npath = 'c'\nformat = 'json'\nmethod = 'm'\n[corpus.json]\n";
+    Project::new(format!("{}{}{corpus}input = '/in'\n{keys}\n", puppet("a"), puppet("b")))
+}
+
+#[test]
+fn an_error_shows_its_line_in_every_syntax() {
+    for (syntax, text, shown) in [
+        (
+            "json",
+            r#"{"t": [{"in": 1}, {"ni": 2}]}"#,
+            "1 | {\"t\": [{\"in\": 1}, {\"ni\": 2}]}\n    |                   ^^^^^^^^^\n",
+        ),
+        ("yaml", "\u{feff}t:\r\n  - in: 1\r\n  - ni: 2\r\n", "3 |   - ni: 2\n    |   ^^^^^^^\n"),
+        ("yaml", "t:\n  - in: é: 2\n", "2 |   - in: é: 2\n    |          ^\n"),
+        ("yaml", "t:\n  - in: .nan\n", "2 |   - in: .nan\n    |   ^^^^^^^^^^\n"),
+        ("toml", "[[t]]\nin = 1\n[[t]]\nni = 2\n", "3 | [[t]]\n    | ^^^^^\n"),
+        ("ndjson", "[{\"in\": 1}]\n[{\"ni\": 2}]\n", "2 | [{\"ni\": 2}]\n    | ^^^^^^^^^^^\n"),
+    ] {
+        let project = data(&format!("syntax = '{syntax}'\ncases = '/*/*'"));
+        project.write(&format!("c/f.{syntax}"), text);
+        project.run(&["--validate-only"]).exits(2).says(shown);
+    }
+}
+
+#[test]
+fn a_git_lfs_pointer_is_not_given_to_a_converter() {
+    let project =
+        data("cases = '/*'\nconvert = ['sh', '-c', 'echo \"[{\\\"in\\\": 1}]\"', '{path}']");
+    project.write("c/f.bin", "anything");
+    project.run(&["--validate-only"]).exits(0);
+    project.write("c/f.bin", "version https://git-lfs.github.com/spec/v1\noid sha256:4d\nsize 9\n");
+    project.run(&["--validate-only"]).exits(2).says("is a Git LFS pointer");
+}
+
+#[test]
+fn an_optional_place_that_no_case_has_is_told_unless_the_suite_leaves_files_out() {
+    let project = data("cases = '/*'\nexpected = '/out'\noptional = ['/out']")
+        .config("[[suite]]\nid = 'part'\npaths = ['c/one.json']");
+    let warning = "no case of c has the `optional` place \"/out\"";
+    project.write("c/one.json", r#"[{"in": 1, "output": 2}]"#);
+    let report = project.run(&["--json"]).exits(0).json();
+    assert_eq!(report["warnings"], json!([warning]));
+    project.run(&["--strict"]).exits(2).says(warning);
+    project.write("c/two.json", r#"[{"in": 1, "out": 1}]"#);
+    project.run(&["--strict"]).exits(0);
+    project.run(&["--strict", "--suite", "part"]).exits(0);
+}
+
+#[test]
+fn among_many_skips_each_case_gets_the_first_that_matches_it() {
+    let vector =
+        |id: &str| json!({"id": id, "input": 1, "expected": 1, "tags": [format!("is-{id}")]});
+    let ids = ["7-x", "x-8", "plain", "tagged", "both", "free"];
+    let skip = |desc: &str, keys: String| format!("[[skip_test]]\ndesc = '{desc}'\n{keys}\n");
+    let stars =
+        (0..20).map(|n| skip(&format!("star {n}"), format!("tests = ['t/{n}-*', '*-{n}']")));
+    let paths = (0..20).map(|n| format!("[[skip_path]]\ndesc = 'p'\npaths = ['**/b{n}?.json']\n"));
+    let others = [
+        skip("by name", "tests = ['plain', 't/7-x']".into()),
+        skip("by tag", "tags = ['is-tagged']".into()),
+        skip("by both", "tags = ['is-both']\ntests = ['bo*', 'free']".into()),
+    ];
+    let project = Project::of(&["a"], ids.map(vector).into_iter().collect())
+        .config(&stars.chain(paths).chain(others).collect::<String>());
+    project.write("vectors/b17x.json", "not JSON");
+    let reasons = project.run(&["--json"]).exits(0).column("/reason");
+    assert_eq!(reasons, ["star 7", "star 8", "by name", "by tag", "by both", "-"]);
+}

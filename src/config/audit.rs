@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Checker, Config, PathGlob};
+use super::{Checker, PathGlob};
 use crate::model::Diagnostic;
 
 /// The gates that `orchestrator audit` checks. Each is off until its key is given.
@@ -44,7 +44,7 @@ impl Ceilings {
 }
 
 impl Audit {
-    pub(super) fn check(&self, _config: &Config, at: &mut Checker) {
+    pub(super) fn check(&self, at: &mut Checker) {
         if self.wire_paths.iter().any(|glob| Path::new(&glob.to_string()).is_absolute()) {
             let cause = "`wire_paths` must be relative to the config, to be found in other commits";
             at.report("wire_paths", Diagnostic::error(cause));

@@ -1,9 +1,11 @@
 //! Reports what is wrong with settings that are well typed, at the line of the key at fault.
 
+use std::collections::HashSet;
+
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::Document;
+use super::source::{MAX_PROBLEMS, Source};
 use crate::model::{Diagnostic, suggestion};
 
 /// One step on the way from the top of a TOML file to a value.
@@ -15,18 +17,18 @@ enum Key<'a> {
 
 /// A position in a TOML file, at which problems are reported.
 pub struct Checker<'a> {
-    document: &'a Document,
+    source: &'a Source,
     value: &'a Spanned<DeValue<'a>>,
     problems: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn new(
-        document: &'a Document,
+        source: &'a Source,
         value: &'a Spanned<DeValue<'a>>,
         problems: &'a mut Vec<Diagnostic>,
     ) -> Self {
-        Self { document, value, problems }
+        Self { source, value, problems }
     }
 
     /// The position of a key or item below this one, or this one if there is none.
@@ -37,17 +39,15 @@ impl<'a> Checker<'a> {
             Key::Name(name) => value.get(name).or_else(|| value.get(format!("{name}s"))),
             Key::Index(index) => value.get(index),
         };
-        Checker {
-            document: self.document,
-            value: found.unwrap_or(self.value),
-            problems: self.problems,
-        }
+        Checker { source: self.source, value: found.unwrap_or(self.value), problems: self.problems }
     }
 
     /// Reports a problem with the value of `key`.
     pub fn report(&mut self, key: &str, problem: Diagnostic) {
         let span = self.below(Key::Name(key)).value.span();
-        self.problems.push(self.document.place(problem, span));
+        if self.problems.len() < MAX_PROBLEMS {
+            self.problems.push(self.source.place(problem, span));
+        }
     }
 
     /// Checks the table under `key`.
@@ -66,15 +66,14 @@ impl<'a> Checker<'a> {
 
     /// Reports each entry under `key` whose id an earlier one has.
     pub fn unique<T>(&mut self, key: &str, entries: &[T], id: impl Fn(&T) -> &str) {
-        let mut seen = Vec::new();
+        let mut seen = HashSet::new();
         self.each(key, entries, |entry, at| {
-            if seen.contains(&id(entry).to_lowercase()) {
+            if !seen.insert(id(entry).to_lowercase()) {
                 at.report(
                     "id",
                     Diagnostic::error(format!("a second {key} has the id `{}`", id(entry))),
                 );
             }
-            seen.push(id(entry).to_lowercase());
         });
     }
 
@@ -86,7 +85,8 @@ impl<'a> Checker<'a> {
         names: impl IntoIterator<Item = S>,
         known: &[&str],
     ) {
-        for name in names.into_iter().filter(|name| !known.contains(&name.as_ref())) {
+        let unknown = names.into_iter().filter(|name| !known.contains(&name.as_ref()));
+        for name in unknown.take(MAX_PROBLEMS.saturating_sub(self.problems.len())) {
             let name = name.as_ref();
             self.report(
                 key,

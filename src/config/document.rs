@@ -8,22 +8,19 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::check::Checker;
+use super::source::{MAX_PROBLEMS, Source};
 use crate::files;
 use crate::model::{Diagnostic, Problems, suggestion};
 
 const MAX_BYTES: u64 = 8 << 20;
-const MAX_PROBLEMS: usize = 100;
 
 /// The text of a TOML file.
-pub struct Document {
-    shown: String,
-    text: String,
-}
+pub struct Document(Source);
 
 impl Document {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
         let shown = path.display().to_string();
-        Ok(Self { text: files::read_text(path, &shown, MAX_BYTES)?, shown })
+        Ok(Self(Source { text: files::read_text(path, &shown, MAX_BYTES)?, shown }))
     }
 
     /// The settings, after `check` has found nothing wrong with them. With `expand`, `${NAME}` in
@@ -33,8 +30,9 @@ impl Document {
         expand: bool,
         check: impl FnOnce(&T, &mut Checker),
     ) -> Result<T, Problems> {
-        let (table, errors) = DeTable::parse_recoverable(&self.text);
-        let mut problems: Vec<_> = errors.iter().map(|error| self.describe(error)).collect();
+        let (table, errors) = DeTable::parse_recoverable(&self.0.text);
+        let mut problems: Vec<_> =
+            errors.iter().take(MAX_PROBLEMS).map(|error| self.describe(error)).collect();
         // After a syntax error the parser guesses, so only the first on each line is worth showing.
         problems.dedup_by_key(|problem| problem.line);
         let mut root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
@@ -43,7 +41,7 @@ impl Document {
                 self.expand(&mut root, &mut problems);
             }
             if let Some(settings) = self.deserialize(&mut root, &mut problems) {
-                check(&settings, &mut Checker::new(self, &root, &mut problems));
+                check(&settings, &mut Checker::new(&self.0, &root, &mut problems));
                 if problems.is_empty() {
                     return Ok(settings);
                 }
@@ -51,10 +49,6 @@ impl Document {
         }
         problems.sort_by_key(|problem| problem.line);
         Err(Problems(problems))
-    }
-
-    pub(super) fn place(&self, diagnostic: Diagnostic, span: Range<usize>) -> Diagnostic {
-        diagnostic.in_file(&self.shown).at_offset(&self.text, span.start).marking(&self.text, span)
     }
 
     /// Serde stops at the first fault, so each one is noted and cut out, and the rest read again.
@@ -104,7 +98,7 @@ impl Document {
                     .replace("a sequence", "a list in [ ]"),
             ),
         };
-        self.place(diagnostic, error.span().unwrap_or_default())
+        self.0.place(diagnostic, error.span().unwrap_or_default())
     }
 
     fn expand(&self, value: &mut Spanned<DeValue<'_>>, problems: &mut Vec<Diagnostic>) {
@@ -112,7 +106,8 @@ impl Document {
         match value.get_mut() {
             DeValue::String(text) if text.contains("${") => match expand(text) {
                 Ok(expanded) => *text = expanded.into(),
-                Err(problem) => problems.push(self.place(problem, span)),
+                Err(_) if problems.len() >= MAX_PROBLEMS => {}
+                Err(problem) => problems.push(self.0.place(problem, span)),
             },
             DeValue::Array(items) => items.iter_mut().for_each(|item| self.expand(item, problems)),
             DeValue::Table(table) => {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Number;
 
-use super::{Argv, Checker, Config, Implementation, TomlJson};
+use super::{Argv, Checker, Implementation, TomlJson};
 use crate::model::Diagnostic;
 
 /// With no `input` and no `generator`, the method's cases are mutated.
@@ -83,7 +83,7 @@ impl Fuzz {
         self.mutate || (self.input.is_none() && self.generator.is_none())
     }
 
-    fn check(&self, at: &mut Checker) {
+    pub(super) fn check(&self, at: &mut Checker) {
         if !Implementation::is_valid_id(&self.id) {
             let hint = "use letters and digits, and after the first also - _ . + @";
             at.report("id", Diagnostic::error(format!("{:?} cannot be an id", self.id)).hint(hint));
@@ -182,9 +182,4 @@ impl Schema {
             }
         }
     }
-}
-
-pub(super) fn check(config: &Config, at: &mut Checker) {
-    at.unique("fuzz", &config.fuzz, |entry| &entry.id);
-    at.each("fuzz", &config.fuzz, Fuzz::check);
 }

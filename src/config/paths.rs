@@ -1,6 +1,5 @@
-//! Globs over files, and which files of the corpora a suite opens.
+//! Globs over files.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -8,9 +7,6 @@ use globset::{GlobBuilder, GlobMatcher};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use walkdir::WalkDir;
-
-use super::{Config, Suite};
-use crate::model::Diagnostic;
 
 const GLOB_CHARACTERS: [char; 4] = ['*', '?', '[', '{'];
 
@@ -45,8 +41,18 @@ impl PathGlob {
         self.matcher.is_match(&path) || path.as_ref().starts_with(self.matcher.glob().glob())
     }
 
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Pieces that occur in every path that it matches.
+    pub(super) fn literals(&self) -> Vec<&str> {
+        let plain = self.text.split(['[', '{', '\\']).next().unwrap_or_default();
+        plain.split(['*', '?', '/']).filter(|piece| *piece != ".").collect()
+    }
+
     /// Whether it could match something at or below `folder`.
-    fn reaches(&self, folder: &Path) -> bool {
+    pub(super) fn reaches(&self, folder: &Path) -> bool {
         let is_plain = |part: &&str| !part.contains(GLOB_CHARACTERS);
         let parts = self.matcher.glob().glob().split_inclusive('/');
         let base = PathBuf::from(parts.take_while(is_plain).collect::<String>());
@@ -75,76 +81,5 @@ impl PathGlob {
             .filter(|entry| entry.file_type().is_file() && self.matches(named(entry.path())))
             .map(walkdir::DirEntry::into_path)
             .collect()
-    }
-}
-
-/// A suite's `paths` and the config's `skip_path`, with a count of what each matched.
-pub struct PathRules {
-    suite: String,
-    only: Option<Vec<(PathGlob, usize)>>,
-    skips: Vec<(PathGlob, String, usize)>,
-}
-
-impl PathRules {
-    pub fn new(config: &Config, suite: &Suite) -> Self {
-        let skips = config.skipped_paths();
-        Self {
-            suite: suite.id.clone(),
-            only: suite
-                .paths
-                .as_ref()
-                .map(|paths| paths.iter().map(|glob| (glob.clone(), 0)).collect()),
-            skips: skips
-                .flat_map(|skip| skip.paths.iter().map(|glob| (glob.clone(), skip.desc.clone(), 0)))
-                .collect(),
-        }
-    }
-
-    /// Whether a file is opened. `shown` is its path as the config leads to it, and `within` the part
-    /// that a `skip_path` may be a piece of.
-    pub fn opens(&mut self, shown: &str, within: &str) -> bool {
-        if let Some(only) = &mut self.only {
-            let hits =
-                only.iter_mut().filter(|(glob, _)| glob.matches(shown)).map(|(_, hits)| *hits += 1);
-            if hits.count() == 0 {
-                return false;
-            }
-        }
-        let skip = self
-            .skips
-            .iter_mut()
-            .find(|(glob, ..)| within.contains(&glob.text) || glob.matches(shown));
-        skip.map(|(.., hits)| *hits += 1).is_none()
-    }
-
-    /// Whether a `skip_path` covers something that cannot be read. It may be a folder, which the
-    /// suite's `paths` could reach into.
-    pub fn skips(&self, shown: &str) -> bool {
-        self.skips.iter().any(|(glob, ..)| shown.contains(&glob.text) || glob.matches(shown))
-    }
-
-    /// Whether a file at or below `folder` could be opened.
-    pub fn reaches(&self, folder: &Path) -> bool {
-        let allowed = |only: &Vec<(PathGlob, _)>| only.iter().any(|(glob, _)| glob.reaches(folder));
-        self.only.as_ref().is_none_or(allowed) && !self.skips(&format!("{}/", folder.display()))
-    }
-
-    /// How many files were skipped, by reason.
-    pub fn skipped(&self) -> Vec<(String, usize)> {
-        let mut counts = BTreeMap::new();
-        for (_, reason, hits) in self.skips.iter().filter(|(.., hits)| *hits > 0) {
-            *counts.entry(reason.clone()).or_default() += hits;
-        }
-        counts.into_iter().collect()
-    }
-
-    /// A warning for each of the suite's paths that matched no file.
-    pub fn unmatched(&self) -> impl Iterator<Item = Diagnostic> {
-        self.only.iter().flatten().filter(|(_, hits)| *hits == 0).map(|(glob, _)| {
-            Diagnostic::warning(format!(
-                "the path `{glob}` of suite `{}` matches no file of a corpus",
-                self.suite
-            ))
-        })
     }
 }

@@ -1,17 +1,28 @@
-//! Lists of case patterns, sets and tags.
+//! Lists of case patterns, sets and tags. A case meets only the few patterns that could match it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::Config;
-use super::suite::SkipTest;
+use super::sieve::Sieve;
+use super::suite::{Set, SkipTest};
 use crate::model::{Case, wildcard_matches};
+
+/// The config's sets, by id.
+pub struct Sets<'a>(HashMap<&'a str, Vec<&'a Set>>);
+
+impl<'a> Sets<'a> {
+    pub fn new(sets: &'a [Set]) -> Self {
+        let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
+        sets.iter().for_each(|set| by_id.entry(set.id.as_str()).or_default().push(set));
+        Self(by_id)
+    }
+}
 
 /// A list of ids and patterns, which remembers the ones that matched.
 #[derive(Default)]
 pub struct Patterns {
     entries: Vec<Entry>,
     by_text: HashMap<String, usize>,
-    wild: Vec<usize>,
+    starred: Sieve,
     tagged: Vec<Tagged>,
 }
 
@@ -43,17 +54,31 @@ struct Entry {
     matched: bool,
 }
 
+/// What a pattern is matched with.
+fn parts(case: &Case) -> [&str; 3] {
+    [&case.id, case.group(), case.name()]
+}
+
+fn starred<'a>(texts: impl Iterator<Item = (usize, &'a str)>) -> Sieve {
+    let starred = texts.filter(|(_, text)| text.contains('*'));
+    Sieve::new(starred.map(|(number, text)| (number, text.split('*').collect())).collect())
+}
+
 impl Patterns {
     /// Each `&name` in `patterns` is replaced by the patterns of that set.
-    pub fn new(patterns: &[String], config: &Config) -> Self {
-        let mut list = Self::default();
-        list.extend(patterns, config, &mut Vec::new());
-        list
+    pub fn new(patterns: &[String], sets: &Sets) -> Self {
+        Self::of(Some(patterns), None, sets, HashSet::new())
     }
 
-    pub fn of_skip(skip: &SkipTest, config: &Config) -> Self {
+    fn of<'a>(
+        tests: Option<&'a [String]>,
+        tags: Option<&[String]>,
+        sets: &Sets<'a>,
+        mut expanded: HashSet<&'a str>,
+    ) -> Self {
         let mut list = Self::default();
-        list.add(skip.tests.as_deref(), skip.tags.as_deref(), config, &mut Vec::new());
+        list.add(tests, tags, sets, &mut expanded);
+        list.starred = starred(list.entries.iter().map(|entry| entry.text.as_str()).enumerate());
         list
     }
 
@@ -61,18 +86,14 @@ impl Patterns {
         &mut self,
         tests: Option<&'a [String]>,
         tags: Option<&[String]>,
-        config: &'a Config,
-        expanded: &mut Vec<&'a str>,
+        sets: &Sets<'a>,
+        expanded: &mut HashSet<&'a str>,
     ) {
         let Some(tags) = tags else {
-            return self.extend(tests.unwrap_or_default(), config, expanded);
+            return self.extend(tests.unwrap_or_default(), sets, expanded);
         };
-        let tests = tests.map(|tests| {
-            let mut list = Self::default();
-            // A set that is met here counts only with the tags, so it is not yet expanded outside.
-            list.extend(tests, config, &mut expanded.clone());
-            list
-        });
+        // A set that is met here counts only with the tags, so it is not yet expanded outside.
+        let tests = tests.map(|tests| Self::of(Some(tests), None, sets, expanded.clone()));
         let tag = |name: &String| Tag {
             name: name.clone(),
             shown: format!("tags = [{name:?}]"),
@@ -84,22 +105,19 @@ impl Patterns {
     fn extend<'a>(
         &mut self,
         patterns: &'a [String],
-        config: &'a Config,
-        expanded: &mut Vec<&'a str>,
+        sets: &Sets<'a>,
+        expanded: &mut HashSet<&'a str>,
     ) {
         for pattern in patterns {
-            let named = |id: &&str| config.sets.iter().any(|set| set.id == *id);
-            match pattern.strip_prefix('&').filter(named) {
-                Some(id) if expanded.contains(&id) => {}
-                Some(id) => {
-                    expanded.push(id);
-                    for set in config.sets.iter().filter(|set| set.id == id) {
-                        self.add(set.tests.as_deref(), set.tags.as_deref(), config, expanded);
+            match pattern.strip_prefix('&').and_then(|id| Some((id, sets.0.get(id)?))) {
+                Some((id, _)) if !expanded.insert(id) => {}
+                Some((_, named)) => {
+                    for set in named {
+                        self.add(set.tests.as_deref(), set.tags.as_deref(), sets, expanded);
                     }
                 }
                 None if self.by_text.contains_key(pattern) => {}
                 None => {
-                    self.wild.extend(pattern.contains('*').then_some(self.entries.len()));
                     self.by_text.insert(pattern.clone(), self.entries.len());
                     self.entries.push(Entry {
                         text: pattern.clone(),
@@ -121,10 +139,10 @@ impl Patterns {
     }
 
     pub fn matches(&mut self, case: &Case) -> bool {
-        let parts = [case.id.as_str(), case.group(), case.name()];
+        let (parts, starred) = (parts(case), self.starred.candidates(&case.id));
         let literal = parts.iter().filter_map(|part| self.by_text.get(*part));
         let mut any = false;
-        for &index in literal.chain(&self.wild) {
+        for &index in literal.chain(starred.iter()) {
             let entry = &mut self.entries[index];
             let matched = match entry.exact {
                 true => entry.text == case.id,
@@ -138,10 +156,13 @@ impl Patterns {
 
     /// Whether a case with this id would match, whatever its tags.
     pub fn would_match(&self, id: &str) -> bool {
+        let starred = self.starred.candidates(id);
         // Any slash may be the one between its group and its name.
         let halves = id.match_indices('/').flat_map(|(at, _)| [&id[..at], &id[at + 1..]]);
-        let mut parts = halves.chain([id]);
-        parts.any(|part| self.entries.iter().any(|entry| wildcard_matches(&entry.text, part)))
+        halves.chain([id]).any(|part| {
+            self.by_text.contains_key(part)
+                || starred.iter().any(|index| wildcard_matches(&self.entries[*index].text, part))
+        })
     }
 
     pub fn unmatched(&self) -> Vec<&str> {
@@ -152,5 +173,64 @@ impl Patterns {
             unmatched.extend(tests.iter().flat_map(Self::unmatched));
         }
         unmatched
+    }
+
+    /// Patterns and tags, of which a case must have one for anything here to match it.
+    fn keys(&self) -> Vec<&str> {
+        let mut keys = Vec::from_iter(self.entries.iter().map(|entry| entry.text.as_str()));
+        for Tagged { tags, tests } in &self.tagged {
+            match tests {
+                Some(tests) => keys.extend(tests.keys()),
+                None => keys.extend(tags.iter().map(|tag| tag.name.as_str())),
+            }
+        }
+        keys
+    }
+}
+
+/// The patterns of each `[[skip_test]]`, of which a config may have thousands.
+pub struct Skips {
+    tables: Vec<Patterns>,
+    /// The tables that have each pattern or tag.
+    by_key: HashMap<String, Vec<usize>>,
+    starred: Sieve,
+}
+
+impl Skips {
+    pub fn new<'a>(skips: impl Iterator<Item = &'a SkipTest>, sets: &Sets<'a>) -> Self {
+        let tables = Vec::from_iter(skips.map(|skip| {
+            Patterns::of(skip.tests.as_deref(), skip.tags.as_deref(), sets, HashSet::new())
+        }));
+        let keys = tables.iter().map(Patterns::keys).enumerate();
+        let keys = Vec::from_iter(
+            keys.flat_map(|(table, keys)| keys.into_iter().map(move |key| (table, key))),
+        );
+        let mut by_key: HashMap<_, Vec<_>> = HashMap::new();
+        for (table, key) in &keys {
+            by_key.entry((*key).to_owned()).or_default().push(*table);
+        }
+        let starred = starred(keys.into_iter());
+        Self { tables, by_key, starred }
+    }
+
+    pub fn notice(&mut self, id: &str) {
+        for table in self.by_key.get(id).into_iter().flatten() {
+            self.tables[*table].notice(id);
+        }
+    }
+
+    /// The positions of the tables that match, in order.
+    pub fn matching(&mut self, case: &Case) -> Vec<usize> {
+        let keys = parts(case).into_iter().chain(case.tags.iter().map(String::as_str));
+        let mut found = self.starred.candidates(&case.id).into_owned();
+        found.extend(keys.filter_map(|key| self.by_key.get(key)).flatten());
+        found.sort_unstable();
+        found.dedup();
+        found.retain(|table| self.tables[*table].matches(case));
+        found
+    }
+
+    pub fn unmatched(&self) -> impl Iterator<Item = &str> {
+        self.tables.iter().flat_map(Patterns::unmatched)
     }
 }

@@ -106,7 +106,8 @@ impl Config {
 
     fn check(&self, at: &mut Checker) {
         let ids = self.implementation_ids();
-        let sets: Vec<&str> = self.sets.iter().map(|set| set.id.as_str()).collect();
+        let mut sets: Vec<&str> = self.sets.iter().map(|set| set.id.as_str()).collect();
+        sets.sort_unstable();
         at.unique("implementation", &self.implementations, |entry| &entry.id);
         at.unique("suite", &self.suites, |entry| &entry.id);
         at.each("implementation", &self.implementations, Implementation::check);
@@ -116,8 +117,9 @@ impl Config {
         for (key, skips) in [("skip_test", &self.skip_test), ("skip_tests", &self.skip_tests)] {
             at.each(key, skips, |skip, at| skip.check(&ids, &sets, at));
         }
-        at.within("audit", |at| self.audit.check(self, at));
-        super::fuzz::check(self, at);
+        at.within("audit", |at| self.audit.check(at));
+        at.unique("fuzz", &self.fuzz, |entry| &entry.id);
+        at.each("fuzz", &self.fuzz, Fuzz::check);
     }
 
     pub fn implementation_ids(&self) -> Vec<&str> {

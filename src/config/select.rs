@@ -1,6 +1,6 @@
 //! Which cases a suite and the command line select, and what the suite changes in them.
 
-use super::patterns::Patterns;
+use super::patterns::{Patterns, Sets, Skips};
 use super::{Config, Suite};
 use crate::json::Kind;
 use crate::model::{Case, Diagnostic, Exemption, Selection, Shard, Slot, Step};
@@ -10,7 +10,9 @@ pub struct Selector {
     suite: Suite,
     allow: Option<Patterns>,
     ignore: Patterns,
-    skips: Vec<(Patterns, Exemption)>,
+    skips: Skips,
+    /// What each of the `skips` exempts.
+    exemptions: Vec<Exemption>,
     filter: Option<Patterns>,
     tags: Vec<(String, bool)>,
     shard: Option<Shard>,
@@ -25,19 +27,19 @@ impl Selector {
         selection: &Selection,
         shard: Option<Shard>,
     ) -> Self {
-        let skips = config.skipped_tests().map(|skip| {
-            let implementations = skip.implementations.as_deref().map(Into::into);
-            let exemption =
-                Exemption { reason: skip.desc.clone(), implementations, field: skip.field.clone() };
-            (Patterns::of_skip(skip, config), exemption)
+        let sets = Sets::new(&config.sets);
+        let exemptions = config.skipped_tests().map(|skip| Exemption {
+            reason: skip.desc.clone(),
+            implementations: skip.implementations.as_deref().map(Into::into),
+            field: skip.field.clone(),
         });
         Self {
             suite: suite.clone(),
-            allow: suite.allow_tests.as_ref().map(|patterns| Patterns::new(patterns, config)),
-            ignore: Patterns::new(suite.ignore_tests.as_deref().unwrap_or_default(), config),
-            skips: skips.collect(),
-            filter: (!selection.filter.is_empty())
-                .then(|| Patterns::new(&selection.filter, config)),
+            allow: suite.allow_tests.as_ref().map(|patterns| Patterns::new(patterns, &sets)),
+            ignore: Patterns::new(suite.ignore_tests.as_deref().unwrap_or_default(), &sets),
+            skips: Skips::new(config.skipped_tests(), &sets),
+            exemptions: exemptions.collect(),
+            filter: (!selection.filter.is_empty()).then(|| Patterns::new(&selection.filter, &sets)),
             tags: selection.tags.iter().map(|tag| (tag.clone(), false)).collect(),
             shard,
             filtered: 0,
@@ -46,10 +48,8 @@ impl Selector {
 
     /// Tells the selector of an id ahead of time, since a pattern that is an id selects only itself.
     pub fn notice(&mut self, id: &str) {
-        let skips = self.skips.iter_mut().map(|(patterns, _)| patterns);
-        for patterns in
-            skips.chain(&mut self.allow).chain(&mut self.filter).chain([&mut self.ignore])
-        {
+        self.skips.notice(id);
+        for patterns in self.allow.iter_mut().chain(&mut self.filter).chain([&mut self.ignore]) {
             patterns.notice(id);
         }
     }
@@ -91,10 +91,8 @@ impl Selector {
 
     /// Applies the skips, and the suite's limits, input and `expected`.
     pub fn adjust(&mut self, case: &mut Case) -> Result<(), Diagnostic> {
-        for (patterns, exemption) in &mut self.skips {
-            if !patterns.matches(case) {
-                continue;
-            }
+        for table in self.skips.matching(case) {
+            let exemption = &self.exemptions[table];
             match (&exemption.implementations, &exemption.field) {
                 (None, None) => _ = case.skip.get_or_insert_with(|| exemption.reason.clone()),
                 _ => case.exemptions.push(exemption.clone()),
@@ -145,10 +143,8 @@ impl Selector {
         let allow =
             self.allow.iter().flat_map(Patterns::unmatched).map(|text| ("allow_tests entry", text));
         let ignore = self.ignore.unmatched().into_iter().map(|text| ("ignore_tests entry", text));
-        let skips = self.skips.iter().filter(|_| all_files && self.allow.is_none());
-        let skips = skips
-            .flat_map(|(patterns, _)| patterns.unmatched())
-            .map(|text| ("skip_test entry", text));
+        let skips = self.skips.unmatched().filter(|_| all_files && self.allow.is_none());
+        let skips = skips.map(|text| ("skip_test entry", text));
         tags.chain(allow)
             .chain(ignore)
             .chain(skips)

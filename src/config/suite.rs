@@ -77,8 +77,10 @@ pub struct SkipPath {
     pub paths: Vec<PathGlob>,
 }
 
+/// `sets` are in order.
 fn check_sets(key: &str, patterns: &[String], sets: &[&str], at: &mut Checker) {
-    at.refer(key, "set", patterns.iter().filter_map(|pattern| pattern.strip_prefix('&')), sets);
+    let named = patterns.iter().filter_map(|pattern| pattern.strip_prefix('&'));
+    at.refer(key, "set", named.filter(|name| sets.binary_search(name).is_err()), sets);
 }
 
 fn check_cases(

@@ -122,4 +122,8 @@ impl Finder for Files<'_> {
     fn skips(&self, file: &SourceFile) -> bool {
         self.paths.skips(within(file))
     }
+
+    fn outside_suite(&self) -> usize {
+        self.paths.outside
+    }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arcstr::ArcStr;
@@ -28,6 +28,7 @@ pub trait Finder {
     fn source(&self, corpus: &Corpus, path: &Path) -> Arc<SourceFile>;
     fn opens(&mut self, file: &SourceFile) -> bool;
     fn skips(&self, file: &SourceFile) -> bool;
+    fn outside_suite(&self) -> usize;
 }
 
 /// Takes a case, to run it if the flag is set and else only to check it. Says whether to read on.
@@ -65,6 +66,8 @@ pub struct Loader<'a> {
     finder: &'a mut dyn Finder,
     log: &'a mut Log,
     sink: Sink<'a>,
+    /// The path and the name of the text file that was opened last.
+    last: (PathBuf, String),
 }
 
 impl<'a> Loader<'a> {
@@ -74,7 +77,7 @@ impl<'a> Loader<'a> {
         log: &'a mut Log,
         sink: Sink<'a>,
     ) -> Self {
-        Self { config, finder, log, sink }
+        Self { config, finder, log, sink, last: Default::default() }
     }
 
     /// Whether a reader should return early.
@@ -82,8 +85,24 @@ impl<'a> Loader<'a> {
         self.log.stopped
     }
 
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.log.report(diagnostic);
+    /// Whether nothing that has been read had an error.
+    pub fn is_sound(&self) -> bool {
+        self.log.errors == 0
+    }
+
+    /// An error that names a line of the file being read, and marks nothing, is shown with that line.
+    pub fn report(&mut self, mut problem: Diagnostic) {
+        let (path, shown) = &self.last;
+        if let (Some(line), None) = (problem.line, &problem.excerpt)
+            && problem.is_error()
+            && !self.stopped()
+            && problem.file.as_ref() == Some(shown)
+            // Reading it again costs only those who have an error.
+            && let Ok(text) = content::read_text(path, shown, self.max_file_bytes())
+        {
+            problem = problem.on_line(&text, line);
+        }
+        self.log.report(problem);
     }
 
     /// The value, or nothing once its error has been reported.
@@ -132,6 +151,11 @@ impl<'a> Loader<'a> {
         self.finder.skips(file)
     }
 
+    /// How many files the suite's `paths` have left out so far.
+    pub fn outside_suite(&self) -> usize {
+        self.finder.outside_suite()
+    }
+
     fn max_file_bytes(&self) -> u64 {
         // Positions in a file are kept in 32 bits.
         self.config.max_file_bytes.get().min(u32::MAX.into())
@@ -142,6 +166,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn text(&mut self, file: &SourceFile) -> Option<String> {
+        self.last = (file.path.clone(), file.shown.clone());
         self.ok(content::read_text(&file.path, &file.shown, self.max_file_bytes()))
     }
 

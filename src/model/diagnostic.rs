@@ -53,11 +53,22 @@ impl Diagnostic {
         self.at_line(line).at_column(column).marking(text, offset..offset)
     }
 
-    /// Places it at a line of the file's text, and marks all of that.
+    /// Places it at a line of the file's text, and marks its column, or else all that the line says.
     pub fn on_line(self, text: &str, line: usize) -> Self {
         let start: usize =
             text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-        self.at_line(line).marking(text, start..text.len())
+        let mut own = text[start..].char_indices().take_while(|(_, c)| !matches!(c, '\n' | '\r'));
+        let span = match self.column {
+            Some(column) => {
+                let before = own.take((column as usize).saturating_sub(1));
+                let at = start + before.map(|(_, c)| c.len_utf8()).sum::<usize>();
+                at..at
+            }
+            None => {
+                start + own.find(|(_, c)| !c.is_whitespace()).map_or(0, |(at, _)| at)..text.len()
+            }
+        };
+        self.at_line(line).marking(text, span)
     }
 
     /// Shows these bytes of the file's text, in their line.

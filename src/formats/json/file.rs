@@ -23,7 +23,11 @@ pub struct CaseFile {
 impl CaseFile {
     pub fn open(source: Arc<SourceFile>, layout: &JsonCases, loader: &mut Loader) -> Option<Self> {
         let document = match &layout.convert {
-            Some(command) => converted(&source, command, layout, loader),
+            Some(command) => {
+                // A converter would wait on a pipe, and make cases of a Git LFS pointer.
+                loader.bytes(&source)?;
+                converted(&source, command, layout, loader)
+            }
             None => Document::read(layout.syntax, loader.text(&source)?),
         };
         let document = loader.ok(document.map_err(|problem| problem.in_file(&source.shown)))?;
@@ -44,7 +48,7 @@ impl CaseFile {
     }
 
     pub fn error(&self, node: Node<'_>, cause: impl Display) -> Diagnostic {
-        Diagnostic::error(cause).in_file(&self.source.shown).at_line(self.document.line(node))
+        self.document.place(node, Diagnostic::error(cause).in_file(&self.source.shown))
     }
 
     pub fn warning(&self, node: Node<'_>, cause: impl Display) -> Diagnostic {

@@ -4,6 +4,7 @@ mod ancestry;
 mod draft;
 mod file;
 mod names;
+mod optional;
 
 use std::sync::Arc;
 
@@ -34,13 +35,18 @@ impl Format for JsonFiles {
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
         let Some(layout) = &corpus.json else { return };
+        let (mut unseen, outside) = (Vec::from_iter(&layout.optional), loader.outside_suite());
         for source in loader.files(corpus, |path| layout.reads(path)) {
             if let Some(file) = CaseFile::open(source, layout, loader) {
                 read_file(corpus, layout, &file, &rules, loader);
+                optional::strike_those_in(&file, layout, &mut unseen);
             }
             if loader.stopped() {
                 return;
             }
+        }
+        if loader.is_sound() && loader.outside_suite() == outside {
+            unseen.iter().for_each(|place| loader.report(optional::unseen(corpus, place)));
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Document {
     lines: Vec<(usize, usize)>,
     /// In the order of their offsets.
     holes: Vec<Hole>,
+    /// Whether the JSON text is the file's own.
+    verbatim: bool,
 }
 
 /// A value that JSON cannot hold. A stand-in takes its place in the text.
@@ -48,12 +50,12 @@ impl Document {
             Diagnostic::error(format!("not JSON: {}", error.cause)).at_offset(&text, error.offset)
         })?;
         let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1);
-        Ok(Self { json, lines: starts.zip(2..).collect(), holes: Vec::new() })
+        Ok(Self { json, lines: starts.zip(2..).collect(), holes: Vec::new(), verbatim: true })
     }
 
     /// Forgets the lines, for text that is not the file's own.
     pub fn without_lines(self) -> Self {
-        Self { lines: Vec::new(), ..self }
+        Self { lines: Vec::new(), verbatim: false, ..self }
     }
 
     fn span(&self, node: Node<'_>) -> Range<usize> {
@@ -65,6 +67,15 @@ impl Document {
         let start = self.span(node).start;
         let after = self.lines.partition_point(|(offset, _)| *offset <= start);
         self.lines[..after].last().map_or(1, |(_, line)| *line)
+    }
+
+    /// Places a problem at a part of [`Document::json`].
+    pub fn place(&self, node: Node<'_>, problem: Diagnostic) -> Diagnostic {
+        let problem = problem.at_line(self.line(node));
+        match self.verbatim {
+            true => problem.marking(self.json.source(), self.span(node)),
+            false => problem,
+        }
     }
 
     /// A part of [`Document::json`], unless it holds a stand-in.

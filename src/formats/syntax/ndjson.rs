@@ -24,5 +24,5 @@ pub(super) fn read(text: &str) -> Result<Document, Diagnostic> {
         let culprit = lines.iter().rfind(|(offset, _)| *offset <= error.offset);
         Diagnostic::error(error.cause).at_line(culprit.map_or(1, |(_, number)| *number))
     })?;
-    Ok(Document { json, lines, holes: Vec::new() })
+    Ok(Document { json, lines, holes: Vec::new(), verbatim: false })
 }

@@ -59,7 +59,7 @@ impl Tree {
         writer.write(&self, self.line);
         let Writer { text, lines, holes } = writer;
         let json = Json::parse(text).map_err(|error| Diagnostic::error(error.cause))?;
-        Ok(Document { json, lines, holes })
+        Ok(Document { json, lines, holes, verbatim: false })
     }
 }
 

@@ -6,9 +6,14 @@ source "$(dirname "$0")/lib.sh"
 
 # Against $AUDIT_BASE; else where this branch left main, or on main the commit before.
 audit() {
-  if [[ -z ${AUDIT_BASE:-} ]] && ! git rev-parse --quiet --verify HEAD^ >/dev/null; then
+  if [[ -n ${AUDIT_BASE:-} ]]; then
+    :
+  elif ! git rev-parse --quiet --verify HEAD^ >/dev/null; then
     echo "This checkout has no history, so only uncommitted changes, the ledger and the ceilings are audited."
     AUDIT_BASE=HEAD
+  elif [[ $(git rev-parse --is-shallow-repository) == true ]] || ! git show-ref --quiet main; then
+    echo "This checkout lacks the history of main, so only the last commit is audited."
+    AUDIT_BASE=HEAD^
   fi
   orchestrator audit ${AUDIT_BASE:+--base "$AUDIT_BASE"}
 }

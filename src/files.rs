@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::path::{Path, PathBuf};
 
 use crate::model::Diagnostic;
 
@@ -51,30 +51,68 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
     write_with(path, |out| out.write_all(content.as_ref()))
 }
 
-/// Like [`write()`], for content that is streamed. A link is followed, and permissions are kept.
+/// Like [`write()`], for content that is streamed. A link is followed, the owner and the mode are
+/// kept, and the new content is on the disk when this returns.
 pub fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<(), Diagnostic> {
-    let attempt = || {
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new()
-            .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        if let Ok(old) = fs::metadata(&target) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
-        fill(&mut out)?;
-        out.flush()?;
-        drop(out);
-        draft.persist(&target).map(drop).map_err(io::Error::from)
-    };
-    attempt().map_err(|error| {
-        Diagnostic::error(format!("cannot be written: {error}")).in_file(path.display())
-    })
+    replace(path, fill, File::sync_all).map_err(|error| unwritable(path, &error))
+}
+
+/// Like [`write()`], but does not wait for the disk: for a file that a power cut may damage at no cost.
+pub fn write_unsynced(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
+    replace(path, |out| out.write_all(content), |_| Ok(()))
+        .map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot be written: {error}")).in_file(path.display())
+}
+
+/// The file that `path` leads to, and its folder, which is made if it is missing.
+fn locate(path: &Path) -> io::Result<(PathBuf, PathBuf)> {
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = target.parent().unwrap_or(&target).to_owned();
+    fs::create_dir_all(&folder)?;
+    Ok((target, folder))
+}
+
+fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+    sync: fn(&File) -> io::Result<()>,
+) -> io::Result<()> {
+    let (target, folder) = locate(path)?;
+    let draft = tempfile::Builder::new()
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(&folder)?;
+    if let Ok(old) = fs::metadata(&target) {
+        // Only root may give a file away. Anyone else can still keep a group that they are in.
+        let _ = fchown(&draft, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(&draft, None, Some(old.gid())));
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
+    fill(&mut out)?;
+    out.flush()?;
+    drop(out);
+    sync(draft.as_file())?;
+    draft.persist(&target)?;
+    // The file is replaced by now, and some file systems cannot sync a folder.
+    let _ = File::open(&folder).and_then(|folder| sync(&folder));
+    Ok(())
+}
+
+/// Waits until no other orchestrator is changing `path`, and keeps them out until the result is
+/// dropped. Whoever changes a part of a file takes this, reads the file again, and then writes.
+/// The lock is on the folder, since each write replaces the file itself.
+pub fn lock(path: &Path) -> Result<File, Diagnostic> {
+    let folder = locate(path).and_then(|(_, folder)| File::open(folder));
+    let folder = folder.map_err(|error| unwritable(path, &error))?;
+    // Some network file systems have no locks.
+    let _ = folder.lock();
+    Ok(folder)
 }
 
 /// Reads one of the tool's own JSON files. Payloads never come this way: see [`crate::json`].

@@ -330,3 +330,62 @@ fn ignoring_a_field_of_a_published_corpus_takes_a_reason() {
     paste(&project, run, "audit.toml");
     audit(&project).exits(0);
 }
+
+#[test]
+fn a_clone_that_cannot_tell_where_the_work_began_exits_2() {
+    let project = published("append_only = true");
+    git(&project, "checkout -b work");
+    let project = project.vectors(json!([pinned("one", 1)]));
+    commit(&project);
+    (0..2).for_each(|_| git(&project, "commit --allow-empty -m more"));
+    git(&project, "checkout main");
+    let clone = |options: &str| {
+        let clone = Project::empty();
+        git(&clone, &format!("clone -b work {options} file://{} .", project.root().display()));
+        clone
+    };
+    clone("--no-single-branch").run(&["audit"]).exits(1).says("`t/two` was removed");
+    clone("--single-branch").run(&["audit"]).exits(2).says("has no main branch");
+    let both = clone("--depth 2 --no-single-branch");
+    both.run(&["audit", "--base", "origin/main"]).exits(2).says("too shallow");
+    git(&project, "checkout work");
+    let shallow = clone("--depth 2");
+    shallow.run(&["audit"]).exits(2).says("git fetch --unshallow");
+    git(&shallow, "fetch --unshallow");
+    git(&shallow, "fetch origin +refs/heads/*:refs/remotes/origin/*");
+    shallow.run(&["audit", "--base", "origin/main"]).exits(1).says("`t/two` was removed");
+}
+
+#[test]
+fn an_edit_under_a_skip_path_needs_provenance_even_in_a_broken_file() {
+    let project = uncommitted("provenance = true");
+    project.write("vectors/broken.json", "{");
+    project.write("vectors/more.json", json!({"vectors": [pinned("three", 3)]}).to_string());
+    let skips = "[[skip_path]]\ndesc = 'why'\npaths = ['broken', 't.json']";
+    let project = project.config(skips);
+    commit(&project);
+    audit(&project).exits(0);
+    project.write("vectors/broken.json", "{{");
+    paste(&project, audit(&project).says("`vectors/broken.json` was edited under"), "audit.toml");
+    audit(&project).exits(0);
+    commit(&project);
+    audit(&project).exits(0);
+
+    // Nor does the edit pass as new cases when the file is read again.
+    edit(&project, "Config.toml", ", 't.json'", "");
+    let project = project.vectors(json!([pinned("one", 5)]));
+    audit(&project).exits(1).says("`vectors/t.json` was edited under");
+    project.write("vectors/broken.json", "{{{");
+    audit(&project).exits(1).says("`vectors/broken.json` is stale");
+}
+
+#[test]
+fn a_new_or_changed_input_of_a_suite_needs_a_reason() {
+    let project = published("append_only = true");
+    let project = project.config("[[suite]]\nid = 'default'\ninput = { lenient = 1 }");
+    paste(&project, audit(&project).says("`suite.default.input`"), "audit.toml");
+    audit(&project).exits(0);
+    commit(&project);
+    edit(&project, "Config.toml", "lenient = 1", "lenient = 2");
+    audit(&project).exits(1).says("`suite.default.input`");
+}

@@ -123,7 +123,7 @@ fn a_file_that_a_spreadsheet_sorted_and_saved_still_reads_with_its_long_answers(
 fn an_edited_row_is_never_a_pass() {
     let project = one_of_each_level();
     cached(&project, &["--filter", "bad"]).exits(1);
-    project.write("cache.csv", project.read("cache.csv").replace("\"bad\"", "\"right\""));
+    project.write("cache.csv", project.read("cache.csv").replace("\"bad\\", "\"right\\"));
     let run = || cached(&project, &["--filter", "bad"]).exits(1).says("cache.csv:2: this row is");
     assert_eq!(asked(&project, run).len(), 1);
 }

@@ -17,6 +17,7 @@ mod reach;
 mod records;
 mod repo;
 mod text;
+mod unread;
 mod weakening;
 mod wire;
 

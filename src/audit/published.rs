@@ -18,7 +18,7 @@ pub fn check(change: &Change<'_>) -> GateOutcome {
             None if change.now.left_unread(old) && change.untouched(old) => return None,
             None if change.now.left_unread(old) => "was edited under a `skip_path`".to_owned(),
             None => match added.get(&old.digest) {
-                Some(twin) => format!("was renamed to `{}`", twin.id),
+                Some(renamed) => format!("was renamed to `{}`", renamed.id),
                 None => "was removed".to_owned(),
             },
         };

@@ -31,6 +31,7 @@ pub struct WireChange {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Provenance {
+    /// The case's id; or, for a file under a `skip_path`, its path from the config's folder.
     pub case: String,
     pub digest: Digest,
     pub verified_against: String,

@@ -12,8 +12,9 @@ use crate::model::Diagnostic;
 
 /// Where changes are published, in the order in which they are tried.
 const TRUNKS: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
-const FETCH_HINT: &str =
-    "name a commit with --base; a shallow clone first needs `git fetch --unshallow`";
+const FETCH_HINT: &str = "name a commit with --base, or fetch the history: `git fetch --unshallow` \
+    in a shallow clone, then `git fetch origin '+refs/heads/*:refs/remotes/origin/*'`. \
+    In GitHub Actions, check out with `fetch-depth: 0`";
 
 fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|byte| *byte == 0).filter(|field| !field.is_empty())
@@ -69,21 +70,39 @@ impl Repo {
             Diagnostic::error(format!("git knows no commit `{name}` to compare with"))
                 .hint(FETCH_HINT)
         })?;
-        let id = self.ask(&["merge-base", &commit, "HEAD"]).unwrap_or(commit);
+        let id = match self.ask(&["merge-base", &commit, "HEAD"]) {
+            Some(id) => id,
+            None if self.is_shallow() => {
+                let cause = format!("this clone is too shallow to tell where HEAD left `{name}`");
+                return Err(Diagnostic::error(cause).hint(FETCH_HINT));
+            }
+            None => commit,
+        };
         Ok(Revision { name: name.to_owned(), id })
+    }
+
+    fn is_shallow(&self) -> bool {
+        self.ask(&["rev-parse", "--is-shallow-repository"]).as_deref() != Some("false")
     }
 
     /// The work that is not published yet; failing that, the last commit.
     pub fn default_base(&self) -> Result<Revision, Diagnostic> {
-        let head = self.base("HEAD")?;
-        let trunk = TRUNKS.iter().find_map(|name| self.base(name).ok());
-        if let Some(trunk) = trunk.filter(|trunk| trunk.id != head.id) {
-            return Ok(trunk);
+        let (head, shallow) = (self.base("HEAD")?, self.is_shallow());
+        // A shallow clone has one branch, which `origin/HEAD` may name whatever it is.
+        let tells = |name: &str, id: String| !(shallow && name == TRUNKS[0] && id == head.id);
+        let trunk = TRUNKS.iter().find(|name| self.commit(name).is_some_and(|id| tells(name, id)));
+        let first = self.commit("HEAD^").is_none() && !shallow;
+        let is_clone = shallow || self.ask(&["remote"]).is_some_and(|names| !names.is_empty());
+        match trunk.map(|name| self.base(name)).transpose()? {
+            Some(trunk) if trunk.id != head.id => return Ok(trunk),
+            None if is_clone && !first => {
+                let cause = "this clone has no main branch, so where this work began is unknown";
+                return Err(Diagnostic::error(cause).hint(FETCH_HINT));
+            }
+            _ => {}
         }
         let edited =
             !output(&mut git::command(&self.top, &["status", "--porcelain", "-uno"]))?.is_empty();
-        let shallow = self.ask(&["rev-parse", "--is-shallow-repository"]);
-        let first = self.commit("HEAD^").is_none() && shallow.as_deref() == Some("false");
         if edited || first { Ok(head) } else { self.base("HEAD^") }
     }
 

@@ -96,7 +96,9 @@ fn rows<'a>(old: &'a Ledger, new: &'a Ledger) -> impl Iterator<Item = Loosening>
 }
 
 fn suites<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosening> + 'a {
-    old.suites.iter().flat_map(|was| {
+    // A config that defines no default suite still has one.
+    let others = old.suites.iter().filter(|suite| suite.id != Suite::DEFAULT).cloned();
+    old.suite(None).into_iter().chain(others).flat_map(|was| {
         let is = new.suite(Some(&was.id)).unwrap_or_default();
         let setting = |key: &str| format!("suite.{}.{key}", was.id);
         let evidence = (is.min_evidence < was.min_evidence)
@@ -110,7 +112,13 @@ fn suites<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosenin
             _ => (is < was).then(|| loosening(setting(key), was, is)),
         };
         let steps = limit("max_steps", was.max_steps, is.max_steps);
-        [evidence, expected, steps, limit("max_gas", was.max_gas, is.max_gas)].into_iter().flatten()
+        // Other inputs than the files hold are then what passes.
+        let [from, to] = [&was, &is].map(|suite| suite.input.as_ref().map(|input| &input.0));
+        let input = to.filter(|_| from != to).map(|to| {
+            loosening(setting("input"), from.map_or("none".to_owned(), ToString::to_string), to)
+        });
+        let gas = limit("max_gas", was.max_gas, is.max_gas);
+        [evidence, expected, steps, gas, input].into_iter().flatten()
     })
 }
 

@@ -1,7 +1,5 @@
 //! What every command is given.
 
-use std::io::Write;
-
 use super::flags::{Global, RunArgs};
 use crate::config::{Config, Suite};
 use crate::corpus::Query;
@@ -48,7 +46,7 @@ impl App {
     /// Prints the events that a command without a terminal report still owes the user.
     pub fn aside(&self, event: Event<'_>) {
         match event {
-            Event::Building(id) => _ = writeln!(std::io::stderr(), "building {id}"),
+            Event::Building(id) => self.console.remark(&format!("building {id}\n")),
             Event::Diagnostic(diagnostic) => self.console.diagnostic(diagnostic),
             _ => {}
         }

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::host::Stop;
 use crate::model::Diagnostic;
-use crate::report::Console;
+use crate::report::{Console, Stream};
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
@@ -36,6 +36,7 @@ pub fn main() -> ExitCode {
         Some(command) => subcommand(&app, command, run),
         None => without_subcommand(&app, &run),
     };
+    let ending = ending.and_then(|exit| Ok(app.console.finish().map(|()| exit)?));
     let exit = ending.unwrap_or_else(|problems| {
         app.console.diagnostics(&problems.0);
         Exit::Untrusted
@@ -82,7 +83,7 @@ fn subcommand(app: &App, command: Command, run: RunArgs) -> ExitResult {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "orchestrator", &mut script);
-            let _ = std::io::stdout().write_all(&script);
+            let _ = Stream::text(std::io::stdout()).write_all(&script);
             Ok(Exit::Success)
         }
     }

@@ -8,6 +8,7 @@ use super::flags::RunArgs;
 use crate::corpus;
 use crate::json::quote;
 use crate::model::Diagnostic;
+use crate::report::Stream;
 use crate::report::text::{count, safe};
 use crate::store::Known;
 
@@ -17,12 +18,17 @@ fn exit_for(problems: &[Diagnostic]) -> Exit {
 
 pub fn list(app: &App, args: &RunArgs) -> ExitResult {
     let (config, suite) = app.load()?;
-    let (mut out, json, mut listed) = (BufWriter::new(io::stdout().lock()), app.global.json, 0);
+    let (json, stdout, mut listed) = (app.global.json, io::stdout().lock(), 0);
+    let mut out = BufWriter::new(if json { Stream::json(stdout) } else { Stream::text(stdout) });
     let loaded = corpus::load(&config, &app.request(args, suite), |case| {
         listed += 1;
         let written = match json {
             true => write!(out, "{}{}", if listed == 1 { "[" } else { ",\n" }, quote(&case.id)),
-            false if case.id.contains(char::is_control) => writeln!(out, "{}", safe(&case.id)),
+            false
+                if case.id.contains(char::is_control) || case.id.trim_start().starts_with("::") =>
+            {
+                writeln!(out, "{}", safe(&case.id))
+            }
             false => writeln!(out, "{}", case.id),
         };
         written.is_ok() && !app.stop.is_set()

@@ -36,7 +36,7 @@ fn record_known(
             .hint("say why the answers diverge")
             .into());
     }
-    let mut known = Known::load(&config.file)?;
+    let known = Known::load(&config.file)?;
     let mut recorder = Recorder::new(&known, config, &options.request.suite, reason);
     let summary = cache::run(app, args, config, options, &mut |event| recorder.event(event))?;
     if !summary.is_trusted() {
@@ -44,10 +44,7 @@ fn record_known(
             Diagnostic::error("nothing was recorded, since the run cannot be trusted").into()
         );
     }
-    if !(recorder.added.is_empty() && recorder.removed.is_empty()) {
-        recorder.apply(&mut known);
-        known.save(&config.file)?;
-    }
+    Known::amend(&config.file, &recorder.removed, &recorder.added)?;
     let (added, removed) = (count(recorder.added.len(), "divergence"), recorder.removed.len());
     app.console.print(&format!(
         "{}: recorded {added}, and dropped {removed} that no longer held\n",

@@ -56,8 +56,9 @@ pub fn shell_word(text: &str) -> String {
     let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-+./:,@%".contains(&byte);
     if !text.is_empty() && text.bytes().all(plain) {
         text.to_owned()
-    } else if text.contains(char::is_control) {
-        format!("$'{}'", text.as_bytes().escape_ascii())
+    } else if text.contains(char::is_control) || text.contains("##[") {
+        // A terminal is shown that bracket as an escape, which a shell would not undo.
+        format!("$'{}'", text.as_bytes().escape_ascii()).replace("##[", r"##\x5b")
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
     }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::changes::{self, Change, Changes, Comparison, Run, Statuses};
+use super::console::{Console, Stream};
 use super::csv::CsvReport;
 use super::github::{GithubJob, GithubReport};
 use super::html::HtmlReport;
 use super::json::JsonReport;
 use super::junit::JunitReport;
 use super::overall::short;
-use super::terminal::Console;
 use super::text::safe;
 use crate::files;
 use crate::model::{CaseResult, Diagnostic, Event, Plan, Problems, Selection, Summary};
@@ -175,7 +175,8 @@ impl Reports {
             let paths = folder.write(json, plan, summary, changes.as_ref())?;
             self.notice.extend(paths.iter().map(|path| wrote(path)));
         }
-        match self.stdout.then(|| json.write(plan, summary, &mut io::stdout().lock())) {
+        match self.stdout.then(|| json.write(plan, summary, &mut Stream::json(io::stdout().lock())))
+        {
             Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => Err(unspooled(error)),
             _ => Ok(()),
         }

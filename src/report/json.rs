@@ -5,17 +5,17 @@ use std::io::{self, Write};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::value::RawValue;
 
 use super::claims::Claims;
 use super::overall::Binding;
 use super::spool::{self, Spool};
-use crate::json::{Json, Pointer};
+use crate::json::Pointer;
 use crate::model::{
-    Answer, AnswerKind, CaseResult, CaseStatus, Difference, Digest, Evidence, Expectation, Fault,
-    Finding, FindingKind, Identity, Instability, Mark, MatchMode, Outcome, Plan, Selection, Shard,
-    Stale, Status, Summary, Tally,
+    Answer, Case, CaseResult, CaseStatus, Difference, Digest, Evidence, Expectation, Fault,
+    Finding, FindingKind, Identity, Mark, MatchMode, Outcome, Plan, Selection, Shard, Stale,
+    Status, Summary, Tally,
 };
+use crate::store::AnswerRecord;
 
 pub const SCHEMA: &str = "orchestrator-report-v1";
 
@@ -77,50 +77,6 @@ pub struct ResultRecord<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct AnswerRecord<'a> {
-    status: Status,
-    kind: AnswerKind,
-    /// Of an output's canonical form, or of its text under `match = "bytes"`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    digest: Option<Digest>,
-    /// An output's JSON text. Left out where it is equal to the expected value.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    output: Option<&'a str>,
-    /// The start of any answer that did not pass.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    preview: Option<&'a str>,
-    /// The message of an answer that is not an output.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    message: Option<&'a str>,
-    /// A rejection's name.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'a str>,
-    /// A rejection's code, as JSON text.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    code: Option<&'a str>,
-    /// The step's name, in a case of several.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    step: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    producer: Option<&'a str>,
-    /// Why it is known.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    instability: Option<Instability>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stderr: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    usage: Option<Box<RawValue>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    meta: Option<Box<RawValue>>,
-    micros: u64,
-    /// In a case of several steps, every answer of this implementation.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    answers: Option<Vec<AnswerRecord<'a>>>,
-}
-
-#[derive(Serialize, JsonSchema)]
 struct FindingRecord<'a> {
     kind: FindingKind,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -140,55 +96,35 @@ struct GroupRecord<'a> {
     difference: Option<&'a Difference>,
 }
 
-fn raw(json: Option<&Json>) -> Option<Box<RawValue>> {
-    RawValue::from_string(json?.node().compact()).ok()
-}
-
 fn step_name(result: &CaseResult, step: usize) -> Option<&str> {
     Some(result.case.steps[step].name.as_str()).filter(|name| !name.is_empty())
 }
 
-impl<'a> AnswerRecord<'a> {
-    fn new(
-        result: &'a CaseResult,
-        answer: &'a Answer,
-        mark: &'a Mark,
-        expected: &[Option<Digest>],
-    ) -> Self {
-        let (case, detail) = (&result.case, answer.detail.as_deref());
-        let (output, rejection) = match &answer.outcome {
-            Outcome::Output(output) => (Some(output), None),
-            Outcome::Rejection(rejection) => (None, Some(rejection)),
-            _ => (None, None),
-        };
-        let digest = output.map(|output| match &case.steps[answer.step].expected {
-            Some(Expectation::Output(wanted))
-                if case.rules.mode != MatchMode::Bytes
-                    && wanted.node().same_tokens(output.node()) =>
-            {
-                expected[answer.step].unwrap_or_default()
-            }
-            _ => case.rules.mode.digest(output),
-        });
-        Self {
-            status: mark.status,
-            kind: answer.outcome.kind(),
-            digest,
-            output: output.filter(|_| digest != expected[answer.step]).map(Json::text),
-            preview: (mark.status != Status::Passed).then(|| answer.outcome.excerpt()),
-            message: output.is_none().then(|| answer.outcome.text()),
-            name: rejection.and_then(|rejection| rejection.name.as_deref()),
-            code: rejection.and_then(|rejection| rejection.code.as_ref().map(Json::text)),
-            step: step_name(result, answer.step),
-            producer: answer.producer.as_deref(),
-            reason: mark.reason.as_deref(),
-            instability: mark.instability,
-            stderr: answer.stderr().filter(|_| mark.status.fails()),
-            usage: raw(detail.and_then(|detail| detail.usage.as_ref())),
-            meta: raw(detail.and_then(|detail| detail.meta.as_ref())),
-            micros: answer.time.as_micros() as u64,
-            answers: None,
+/// `expected` has the digest of each step's expected output.
+fn answer_record<'a>(
+    case: &'a Case,
+    answer: &'a Answer,
+    mark: &'a Mark,
+    expected: &[Option<Digest>],
+) -> AnswerRecord<'a> {
+    let digest = match (&answer.outcome, &case.steps[answer.step].expected) {
+        (Outcome::Output(output), Some(Expectation::Output(wanted)))
+            if case.rules.mode != MatchMode::Bytes && wanted.node().same_tokens(output.node()) =>
+        {
+            expected[answer.step]
         }
+        (Outcome::Output(output), _) => Some(case.rules.mode.digest(output)),
+        _ => None,
+    };
+    let whole = AnswerRecord::new(case, answer, mark.status);
+    AnswerRecord {
+        digest,
+        output: whole.output.filter(|_| digest != expected[answer.step]),
+        preview: (mark.status != Status::Passed).then(|| answer.outcome.excerpt().into()),
+        reason: mark.reason.as_deref().map(Into::into),
+        instability: mark.instability,
+        stderr: whole.stderr.filter(|_| mark.status.fails()),
+        ..whole
     }
 }
 
@@ -199,7 +135,7 @@ impl<'a> ResultRecord<'a> {
             Some(Expectation::Output(output)) => Some(case.rules.mode.digest(output)),
             _ => None,
         }));
-        let record = |(answer, mark)| AnswerRecord::new(result, answer, mark, &expected);
+        let record = |(answer, mark)| answer_record(case, answer, mark, &expected);
         let implementations = result.implementations().filter_map(|id| {
             let own = || result.marked().filter(|(answer, _)| answer.implementation == *id);
             let answers = (case.steps.len() > 1).then(|| own().map(record).collect());

@@ -3,6 +3,7 @@
 mod cause;
 pub mod changes;
 mod claims;
+mod console;
 mod csv;
 pub mod failure;
 mod files;
@@ -18,10 +19,11 @@ mod terminal;
 pub mod text;
 pub mod trace;
 
+pub use self::console::{Console, Stream};
 pub use csv::StoredCsv;
 pub use files::{Destinations, Reports};
 pub use github::GithubJob;
 pub use inspect::inspection;
 #[cfg(test)]
 pub use json::Report;
-pub use terminal::{Console, Terminal, faults};
+pub use terminal::{Terminal, faults};

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::claims::Claims;
+use super::console::Console;
 use super::failure::failure;
 use super::table::Table;
 use super::text::{self, Paint, count, safe};
@@ -16,69 +16,7 @@ use crate::model::{
 
 /// Without `--verbose`, no more than this many of each are printed.
 const MAX_FAILURES: usize = 100;
-const MAX_FILE_WARNINGS: usize = 5;
 const MAX_REASONS: usize = 8;
-
-/// Where text for people goes. A reader that has gone away, as `head` does, is no error.
-#[derive(Debug, Clone, Copy)]
-pub struct Console {
-    /// Stdout is kept for JSON, so everything else goes to stderr.
-    pub json: bool,
-    pub verbose: bool,
-    pub paint: Paint,
-}
-
-fn paint_for(stream: impl IsTerminal) -> Paint {
-    let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    Paint(!set("NO_COLOR") && (stream.is_terminal() || set("CLICOLOR_FORCE")))
-}
-
-impl Console {
-    pub fn new(json: bool, verbose: bool) -> Self {
-        Self {
-            json,
-            verbose,
-            paint: if json { paint_for(io::stderr()) } else { paint_for(io::stdout()) },
-        }
-    }
-
-    pub fn print(self, text: &str) {
-        let _ = if self.json {
-            io::stderr().write_all(text.as_bytes())
-        } else {
-            io::stdout().write_all(text.as_bytes())
-        };
-    }
-
-    /// Prints `value` on stdout, under `--json`.
-    pub fn print_json(self, value: &impl serde::Serialize) {
-        if let (true, Ok(text)) = (self.json, serde_json::to_string_pretty(value)) {
-            let _ = writeln!(io::stdout(), "{text}");
-        }
-    }
-
-    pub fn diagnostic(self, diagnostic: &Diagnostic) {
-        let _ = io::stderr().write_all(paint_for(io::stderr()).diagnostic(diagnostic).as_bytes());
-    }
-
-    /// Prints diagnostics, but only the first few warnings about files.
-    pub fn diagnostics<'a>(self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-        let mut about_files = 0;
-        for diagnostic in diagnostics {
-            let minor = !diagnostic.is_error() && diagnostic.file.is_some() && !self.verbose;
-            about_files += usize::from(minor);
-            if !minor || about_files <= MAX_FILE_WARNINGS {
-                self.diagnostic(diagnostic);
-            }
-        }
-        if about_files > MAX_FILE_WARNINGS {
-            let more = count(about_files - MAX_FILE_WARNINGS, "more warning");
-            self.diagnostic(&Diagnostic::warning(format!(
-                "{more} about the files; --validate-only prints them all"
-            )));
-        }
-    }
-}
 
 pub struct Terminal {
     console: Console,
@@ -117,7 +55,7 @@ impl Terminal {
 
     pub fn event(&mut self, event: Event<'_>) {
         match event {
-            Event::Building(id) => _ = writeln!(io::stderr(), "building {id}"),
+            Event::Building(id) => self.console.remark(&format!("building {id}\n")),
             Event::Began(plan) => {
                 self.console.print(&heading(plan, self.console));
                 self.plan = Some(plan.clone());

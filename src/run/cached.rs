@@ -115,9 +115,7 @@ impl Memory for Cached {
             return None;
         }
         self.recalled.insert((case.index, implementation.id.clone()), (entry.level, entry.build));
-        answers::decode(&entry.answers, &implementation.id).filter(|answers| {
-            !answers.is_empty() && answers.iter().all(|answer| answer.step < case.steps.len())
-        })
+        answers::decode(&entry.answers, case, &implementation.id).filter(|all| !all.is_empty())
     }
 
     fn keep(&mut self, result: &mut CaseResult) {
@@ -141,7 +139,7 @@ impl Memory for Cached {
                 }
                 build = old_build;
             }
-            let (answers, question) = (answers::encode(own()), self.question(case));
+            let (answers, question) = (answers::encode(result, id), self.question(case));
             let (case, implementation) = (case.id.clone(), id.to_string());
             entries.push(Entry { case, implementation, level, answers, question, build });
         }
@@ -152,7 +150,8 @@ impl Memory for Cached {
     }
 
     fn end(&mut self) -> Vec<Diagnostic> {
-        self.diagnostics.extend(self.cache.take().and_then(|cache| cache.close().err()));
+        self.diagnostics
+            .extend(self.cache.take().and_then(|cache| cache.close().unwrap_or_else(Some)));
         self.diagnostics.extend(self.outdated.iter().map(|(id, answers)| {
             Diagnostic::warning(format!(
                 "{id} has changed since it gave {answers} of the reused answers"

@@ -74,11 +74,4 @@ impl Recorder {
             self.added.push(Divergence { reason, suite, timed_out_in, ..entry });
         }
     }
-
-    pub fn apply(&self, known: &mut Known) {
-        let stored = |entry: &Divergence| Divergence { other_timeout: false, ..entry.clone() };
-        let removed = Vec::from_iter(self.removed.iter().map(stored));
-        known.entries.retain(|entry| !removed.contains(entry));
-        known.entries.extend(self.added.iter().cloned());
-    }
 }

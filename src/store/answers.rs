@@ -1,75 +1,41 @@
-//! One implementation's answers to a case, as the JSON in the cache's `answers` column.
+//! The cache's `answers` column: one implementation's answers to a case, as a JSON array.
 
-use std::time::Duration;
-
+use super::AnswerRecord;
 use crate::json::{Json, Node};
-use crate::model::{Answer, Detail, Name, Outcome, Rejection};
+use crate::model::{Answer, Case, CaseResult, Name};
 
-/// An array with an object for each answer. What is left out is empty, or zero.
-pub fn encode<'a>(answers: impl Iterator<Item = &'a Answer>) -> String {
-    format!("[{}]", answers.map(|answer| object(answer).to_string()).collect::<Vec<_>>().join(","))
+pub fn encode(result: &CaseResult, implementation: &Name) -> String {
+    let own = result.marked().filter(|(answer, _)| answer.implementation == *implementation);
+    let records = own.map(|(answer, mark)| AnswerRecord::new(&result.case, answer, mark.status));
+    serde_json::to_string(&Vec::from_iter(records)).expect("its keys are strings")
 }
 
-fn object(answer: &Answer) -> Json {
-    let number = |number: u128| Json::parse(number.to_string()).ok().filter(|_| number > 0);
-    let compact = |json: &Option<Json>| Json::parse(json.as_ref()?.node().compact()).ok();
-    let detail = answer.detail.as_deref();
-    let rejection = match &answer.outcome {
-        Outcome::Rejection(rejection) => Some(rejection),
-        _ => None,
+pub fn decode(text: &str, case: &Case, implementation: &Name) -> Option<Vec<Answer>> {
+    let answer = |object: Node<'_>| {
+        let record: AnswerRecord<'_> = match object.get("kind") {
+            Some(_) => serde_json::from_str(object.text()).ok()?,
+            None => serde_json::from_str(upgraded(object, case)?.text()).ok()?,
+        };
+        Some(Answer { reused: true, ..record.restore(case, implementation).ok()? })
     };
-    let kind = answer.outcome.kind().to_string();
-    let said = match &answer.outcome {
-        Outcome::Output(output) if !output.text().contains(['\t', '\r', '\n']) => {
-            ("output", Some(output.clone()))
-        }
-        // Blanks count under `match = "bytes"`, and these would not survive in a cell.
-        Outcome::Output(output) => ("output_text", Some(Json::string(output.text()))),
-        other => (kind.as_str(), Some(Json::string(other.text()))),
-    };
-    let members = [
-        said,
-        ("name", rejection.and_then(|rejection| rejection.name.as_deref()).map(Json::string)),
-        ("code", rejection.and_then(|rejection| compact(&rejection.code))),
-        ("step", number(answer.step as u128)),
-        ("producer", answer.producer.as_deref().map(Json::string)),
-        ("micros", number(answer.time.as_micros())),
-        ("usage", detail.and_then(|detail| compact(&detail.usage))),
-        ("meta", detail.and_then(|detail| compact(&detail.meta))),
-        ("stderr", answer.stderr().map(Json::string)),
-    ];
-    Json::object(members.into_iter().filter_map(|(key, value)| Some((key, value?))))
+    Node::parse(text).ok()?.items().map(answer).collect()
 }
 
-pub fn decode(text: &str, implementation: &Name) -> Option<Vec<Answer>> {
-    Node::parse(text).ok()?.items().map(|object| answer(object, implementation)).collect()
-}
-
-fn answer(object: Node<'_>, implementation: &Name) -> Option<Answer> {
-    let string = |key| Some(object.get(key)?.as_str()?.into_owned());
-    let number = |key| object.get(key).and_then(Node::as_u64).unwrap_or_default();
-    let json = |key| object.get(key).map(Json::from);
-    let (kind, said) = object.members().next()?;
-    let message = || said.to_plain().into_owned();
-    let outcome = match &*kind.to_plain() {
-        "output" => Outcome::Output(said.into()),
-        "output_text" => Outcome::Output(Json::parse(message()).ok()?),
-        "rejection" => {
-            let (name, code) = (string("name"), json("code"));
-            Outcome::Rejection(Box::new(Rejection { message: message(), name, code }))
-        }
-        "unsupported" => Outcome::Unsupported(message()),
-        "limit" => Outcome::Limit(message()),
-        "crash" => Outcome::Crash(message()),
-        "timeout" => Outcome::Timeout(message()),
-        _ => return None,
+/// Caches of version 0.1.0 have the kind as their first key, a step by its number, and an output
+/// and a code as JSON rather than as text.
+fn upgraded(object: Node<'_>, case: &Case) -> Option<Json> {
+    let (key, said) = object.members().next()?;
+    let key = key.to_plain();
+    let (kind, said) = match &*key {
+        "output" => ("output", ("output", Json::string(said.text()))),
+        "output_text" => ("output", ("output", said.into())),
+        kind => (kind, ("message", said.into())),
     };
-    let (stderr, usage, meta) = (string("stderr").map(Into::into), json("usage"), json("meta"));
-    Some(Answer {
-        producer: string("producer").map(Name::from),
-        time: Duration::from_micros(number("micros")),
-        reused: true,
-        detail: Some(Box::new(Detail { stderr, usage, meta, ..Detail::default() })),
-        ..Answer::new(implementation.clone(), number("step") as usize, outcome)
-    })
+    let step = case.steps.get(object.get("step").and_then(Node::as_u64).unwrap_or(0) as usize)?;
+    let texts = [("status", "unverified"), ("kind", kind), ("step", &step.name)];
+    let code = object.get("code").map(|code| ("code", Json::string(code.text())));
+    let same = ["name", "producer", "micros", "usage", "meta", "stderr"];
+    let same = same.into_iter().filter_map(|key| Some((key, object.get(key)?.into())));
+    let texts = texts.into_iter().map(|(key, text)| (key, Json::string(text)));
+    Some(Json::object(texts.chain([said]).chain(code).chain(same)))
 }

@@ -2,9 +2,10 @@
 //!
 //! Rows are appended, and the last one counts. Only their places are held in memory.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -75,38 +76,54 @@ fn key(case: &str, implementation: &str, part: usize) -> u64 {
     xxh3_64(format!("{case}\0{implementation}\0{part}").as_bytes())
 }
 
-/// Spells rows, and notes where each will lie in a file.
+/// Where the rows that count are.
+#[derive(Default)]
 struct Index {
-    offsets: HashMap<u64, u64>,
-    length: u64,
-    /// Whether the file has rows that later ones replace.
+    places: HashMap<u64, u64>,
+    /// Whether there are rows that later ones replace.
     untidy: bool,
 }
 
 impl Index {
-    fn start(out: &mut impl Write) -> io::Result<Self> {
-        let header = COLUMNS.join(",") + "\n";
-        out.write_all(header.as_bytes())?;
-        Ok(Self { offsets: HashMap::new(), length: header.len() as u64, untidy: false })
-    }
-
-    fn append(&mut self, row: &Row, out: &mut impl Write) -> io::Result<()> {
+    fn note(&mut self, row: &Row, place: u64) {
         let key = |part| key(&row.entry.case, &row.entry.implementation, part);
         let (part, parts, _) = row.place();
-        self.untidy |= self.offsets.insert(key(part), self.length).is_some();
+        self.untidy |= self.places.insert(key(part), place).is_some();
         // Longer answers of an earlier run leave parts behind.
-        self.untidy |= (parts + 1..).map_while(|part| self.offsets.remove(&key(part))).count() > 0;
-        let line = row.cells().map(|text| quoted(&spreadsheet::cell(&text))).join(",") + "\n";
-        self.length += line.len() as u64;
-        out.write_all(line.as_bytes())
+        self.untidy |= (parts + 1..).map_while(|part| self.places.remove(&key(part))).count() > 0;
     }
 }
 
-/// Also quotes what a spreadsheet in another locale would take for a separator.
-fn quoted(cell: &str) -> String {
-    match cell.contains([',', ';', '"']) {
-        true => format!("\"{}\"", cell.replace('"', "\"\"")),
-        false => cell.to_owned(),
+/// Writes rows, and notes the offset of each.
+#[derive(Default)]
+struct Appender {
+    index: Index,
+    length: u64,
+}
+
+impl Appender {
+    fn start(out: &mut impl Write) -> io::Result<Self> {
+        let mut appender = Self::default();
+        appender.line(&COLUMNS, out)?;
+        Ok(appender)
+    }
+
+    fn append(&mut self, row: &Row, out: &mut impl Write) -> io::Result<()> {
+        self.index.note(row, self.length);
+        self.line(&row.cells(), out)
+    }
+
+    fn line(&mut self, cells: &[impl AsRef<str>], out: &mut impl Write) -> io::Result<()> {
+        // Always quoted, since a spreadsheet in another locale takes a semicolon for a separator.
+        let mut writer = csv::WriterBuilder::new()
+            .quote_style(csv::QuoteStyle::Always)
+            .buffer_capacity(512)
+            .from_writer(Vec::new());
+        let cells = Vec::from_iter(cells.iter().map(|text| spreadsheet::cell(text.as_ref())));
+        writer.write_record(cells.iter().map(|cell| cell.as_bytes()))?;
+        let line = writer.into_inner().map_err(|error| error.into_error())?;
+        self.length += line.len() as u64;
+        out.write_all(&line)
     }
 }
 
@@ -115,7 +132,7 @@ pub struct Cache {
     /// Locked, and opened to append.
     file: File,
     reader: csv::Reader<File>,
-    index: Index,
+    appender: Appender,
 }
 
 impl Cache {
@@ -125,20 +142,21 @@ impl Cache {
         if path.exists() && !path.is_file() {
             return Err(not_a_cache(path, "it is not a file"));
         }
+        let _folder = files::lock(path)?;
         let old = path.exists().then(|| lock(path)).transpose()?;
         let has_content = old.as_ref().is_some_and(|old| old.metadata().is_ok_and(|m| m.len() > 0));
         let mut rows = has_content.then(|| SavedRows::open(path)).transpose()?;
-        let index = rewrite(path, rows.iter_mut().flatten())?;
+        let appender = rewrite(path, rows.iter_mut().flatten())?;
         let file = lock(path)?;
         let reader = File::open(path).map_err(|error| unusable(path, &error))?;
         let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(reader);
         let warnings = rows.map(SavedRows::warnings).unwrap_or_default();
-        Ok((Self { path: path.to_owned(), file, reader, index }, warnings))
+        Ok((Self { path: path.to_owned(), file, reader, appender }, warnings))
     }
 
     pub fn get(&mut self, case: &str, implementation: &str) -> Option<Entry> {
         let mut part = |number| {
-            let offset = *self.index.offsets.get(&key(case, implementation, number))?;
+            let offset = *self.appender.index.places.get(&key(case, implementation, number))?;
             read_row(&mut self.reader, offset)
                 .filter(|row| row.entry.case == case && row.entry.implementation == implementation)
         };
@@ -160,20 +178,29 @@ impl Cache {
         entries
             .into_iter()
             .flat_map(split)
-            .try_for_each(|row| self.index.append(&row, &mut lines))
+            .try_for_each(|row| self.appender.append(&row, &mut lines))
             .and_then(|()| self.file.write_all(&lines))
             .map_err(|error| unusable(&self.path, &error))
     }
 
-    /// Drops the rows that later ones replace. Nothing more can be read or put.
-    pub fn close(mut self) -> Result<(), Diagnostic> {
-        if self.index.untidy {
-            let mut offsets = Vec::from_iter(self.index.offsets.into_values());
-            offsets.sort_unstable();
-            let rows = offsets.into_iter().filter_map(|offset| read_row(&mut self.reader, offset));
-            rewrite(&self.path, rows)?;
+    /// Syncs the file, and drops the rows that later ones replace. Gives a warning if another
+    /// file has taken its place, which is left as it is.
+    pub fn close(self) -> Result<Option<Diagnostic>, Diagnostic> {
+        let (path, _folder) = (&self.path, files::lock(&self.path)?);
+        let inode = |file: io::Result<std::fs::Metadata>| file.ok().map(|it| (it.dev(), it.ino()));
+        if inode(path.metadata()) != inode(self.file.metadata()) {
+            let cause = "was replaced or deleted during the run, so it may lack this run's answers";
+            return Ok(Some(Diagnostic::warning(cause).in_file(path.display())));
         }
-        Ok(())
+        if !self.appender.index.untidy {
+            return self.file.sync_all().map(|()| None).map_err(|error| unusable(path, &error));
+        }
+        // The offsets are not trusted here: someone may have edited the file in place.
+        let mut index = Index::default();
+        SavedRows::open(path)?.zip(0..).for_each(|(row, number)| index.note(&row, number));
+        let last: HashSet<u64> = index.places.into_values().collect();
+        let rows = SavedRows::open(path)?.zip(0..).filter(|(_, number)| last.contains(number));
+        rewrite(path, rows.map(|(row, _)| row)).map(|_| None)
     }
 }
 
@@ -205,11 +232,11 @@ fn read_row(reader: &mut csv::Reader<File>, offset: u64) -> Option<Row> {
     }))
 }
 
-fn rewrite(path: &Path, mut rows: impl Iterator<Item = Row>) -> Result<Index, Diagnostic> {
+fn rewrite(path: &Path, mut rows: impl Iterator<Item = Row>) -> Result<Appender, Diagnostic> {
     let mut written = None;
     files::write_with(path, |out| {
-        let index = written.insert(Index::start(out)?);
-        rows.try_for_each(|row| index.append(&row, out))
+        let appender = written.insert(Appender::start(out)?);
+        rows.try_for_each(|row| appender.append(&row, out))
     })?;
     Ok(written.expect("the file was written"))
 }

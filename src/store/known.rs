@@ -1,6 +1,7 @@
 //! `known-divergences.json`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -77,8 +78,27 @@ impl Known {
         by_case
     }
 
+    /// Drops and adds entries in the file as it is now, so that what was edited or recorded since a
+    /// run read it survives.
+    pub fn amend(
+        config_file: &Path,
+        removed: &[Divergence],
+        added: &[Divergence],
+    ) -> Result<(), Diagnostic> {
+        if removed.is_empty() && added.is_empty() {
+            return Ok(());
+        }
+        let _lock = files::lock(&Self::path(config_file))?;
+        let mut known = Self::load(config_file)?;
+        let removed: HashSet<_> = removed.iter().map(identity).collect();
+        known.entries.retain(|entry| !removed.contains(&identity(entry)));
+        let mut present: HashSet<_> = known.entries.iter().map(identity).collect();
+        known.entries.extend(added.iter().filter(|entry| present.insert(identity(entry))).cloned());
+        known.save(config_file)
+    }
+
     /// Writes the file sorted, with one entry a line, so that a change is easy to review.
-    pub fn save(&self, config_file: &Path) -> Result<(), Diagnostic> {
+    fn save(&self, config_file: &Path) -> Result<(), Diagnostic> {
         let mut by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for entry in &self.entries {
             by_reason
@@ -101,6 +121,13 @@ impl Known {
         );
         files::write(&Self::path(config_file), text)
     }
+}
+
+/// Which answer an entry excuses, apart from the words that people may edit.
+fn identity(entry: &Divergence) -> impl Hash + Eq + use<> {
+    let Divergence { case, implementation, suite, step, producer, field, .. } = entry;
+    let place = to_json(&(case, implementation, suite, step, producer, field));
+    (place, entry.kind, entry.digest, entry.case_digest)
 }
 
 fn to_json(value: &impl Serialize) -> String {

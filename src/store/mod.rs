@@ -1,14 +1,16 @@
 //! What earlier runs left: known divergences, timings, the cache, and reports read back.
 
+mod answer;
 pub mod answers;
 mod cache;
 mod known;
 mod report;
 mod timings;
 
+pub use answer::AnswerRecord;
 pub use cache::{Cache, Entry};
 pub use known::Known;
 #[cfg(test)]
 pub use known::KnownFile;
-pub use report::{Header, Report, Results, StoredAnswer, StoredIdentity, StoredResult};
+pub use report::{Header, Report, Results, StoredIdentity, StoredResult};
 pub use timings::Timings;

@@ -11,10 +11,9 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, de};
 use serde_json::value::RawValue;
 
+use super::AnswerRecord;
 use crate::files::{self, BYTE_ORDER_MARK};
-use crate::model::{
-    AnswerKind, CaseStatus, Diagnostic, Digest, Fault, Instability, Name, Selection, Shard, Status,
-};
+use crate::model::{CaseStatus, Diagnostic, Digest, Fault, Name, Selection, Shard};
 
 const SCHEMA: &str = "\"orchestrator-report-v1\"";
 
@@ -65,28 +64,7 @@ pub struct StoredResult {
     pub id: String,
     pub case_digest: Digest,
     pub status: CaseStatus,
-    pub implementations: BTreeMap<Name, StoredAnswer>,
-}
-
-/// An answer as the JSON report's `AnswerRecord` spells it.
-#[derive(Debug, Deserialize)]
-pub struct StoredAnswer {
-    pub status: Status,
-    pub kind: AnswerKind,
-    pub digest: Option<Digest>,
-    pub output: Option<String>,
-    pub message: Option<String>,
-    pub name: Option<String>,
-    pub code: Option<String>,
-    pub step: Option<String>,
-    pub producer: Option<Name>,
-    pub instability: Option<Instability>,
-    pub stderr: Option<String>,
-    pub usage: Option<Box<RawValue>>,
-    pub meta: Option<Box<RawValue>>,
-    #[serde(default)]
-    pub micros: u64,
-    pub answers: Option<Vec<StoredAnswer>>,
+    pub implementations: BTreeMap<Name, AnswerRecord<'static>>,
 }
 
 impl Report {

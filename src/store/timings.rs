@@ -33,9 +33,8 @@ impl Timings {
     }
 
     pub fn save(&self, folder: &Path, suite: &str) {
-        let _ = files::write_with(&Self::path(folder, suite), |out| {
-            Ok(serde_json::to_writer(out, self)?)
-        });
+        let text = serde_json::to_vec(self).expect("its keys are strings");
+        let _ = files::write_unsynced(&Self::path(folder, suite), &text);
     }
 
     pub fn record(&mut self, result: &CaseResult) {

@@ -19,6 +19,7 @@ pub fn rewrite(file: &SourceFile, text: &str, mut edits: Vec<Edit>) -> Result<()
     let edited = edited(text, &edits);
     Node::parse(&edited)
         .map_err(|error| refusal(&format!("would not load with the new values: {error}")))?;
+    let _lock = files::lock(&file.path)?;
     let now = files::read_bytes(&file.path, &file.shown, u64::MAX)?;
     let mark = if now.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
     if now[mark.len()..] != *text.as_bytes() {

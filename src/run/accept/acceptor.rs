@@ -8,7 +8,6 @@ use super::goldens::{Poll, file_of, goldens_of};
 use super::proposal::{Change, Refusal, propose};
 use crate::config::{Config, Suite};
 use crate::corpus::{self, Query};
-use crate::files;
 use crate::formats::{self, Edit};
 use crate::model::{Case, CaseResult, Diagnostic, Fault, MatchMode, Problems, Slot};
 
@@ -82,7 +81,12 @@ impl Acceptor {
                 one.outcome = Err(Refusal::Faulted(fault.implementation.to_string()));
             }
         }
-        while self.withdraw_the_opposed() {}
+        let mut opposed = self.poll.withdraw_the_opposed();
+        for one in &mut self.acceptances {
+            if let Some(objector) = opposed.remove(&one.case.id) {
+                one.outcome = Err(Refusal::Shared(objector));
+            }
+        }
         let mut errors = self.write_vectors();
         errors.extend(self.write_goldens());
         for one in &mut self.acceptances {
@@ -94,20 +98,6 @@ impl Acceptor {
         }
         self.acceptances.retain(|one| !one.sharer || one.outcome.is_ok());
         (self.acceptances, errors.into_values().collect())
-    }
-
-    /// A case is changed in all its goldens or in none, so one withdrawal can lead to more.
-    fn withdraw_the_opposed(&mut self) -> bool {
-        let objector = |one: &Acceptance| self.poll.objector(&one.case).map(String::from);
-        let objectors = Vec::from_iter(self.acceptances.iter().map(objector));
-        let mut any = false;
-        for (one, objector) in self.acceptances.iter_mut().zip(objectors) {
-            let Some(objector) = objector else { continue };
-            self.poll.withdraw(&one.case);
-            one.outcome = Err(Refusal::Shared(objector));
-            any = true;
-        }
-        any
     }
 
     fn write_vectors(&self) -> BTreeMap<PathBuf, Diagnostic> {
@@ -139,7 +129,9 @@ impl Acceptor {
         let wished = self.acceptances.iter().flat_map(|one| self.poll.files(&one.case));
         wished
             .filter(|(path, _)| done.insert(*path))
-            .filter_map(|(path, content)| Some((path.clone(), files::write(path, content).err()?)))
+            .filter_map(|(path, content)| {
+                Some((path.clone(), self.poll.write(path, content).err()?))
+            })
             .collect()
     }
 }

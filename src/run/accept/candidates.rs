@@ -1,5 +1,7 @@
 //! The values that a step could expect, given its answers.
 
+use std::collections::BTreeMap;
+
 use crate::json::{Json, Value};
 use crate::model::{Answer, CaseResult, Expectation, MatchMode, Outcome};
 
@@ -98,8 +100,11 @@ fn set(parent: &mut Value, key: &str, part: Option<Value>) {
 fn shared_keys(left: Value, right: &Value) -> Value {
     match (left, right) {
         (Value::Object(members), Value::Object(others)) => {
+            // Reversed, so that of a repeated key the first stays.
+            let mut by_key = BTreeMap::new();
+            by_key.extend(others.iter().rev().map(|(key, value)| (key.as_bytes(), value)));
             let shared = members.into_iter().filter_map(|(key, value)| {
-                let (_, other) = others.iter().find(|(name, _)| *name == key)?;
+                let other = *by_key.get(key.as_bytes())?;
                 Some((key, shared_keys(value, other)))
             });
             Value::Object(shared.collect())

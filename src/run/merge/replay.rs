@@ -2,18 +2,11 @@
 //! so only the next one of each is held.
 
 use std::iter::Peekable;
-use std::time::Duration;
 
-use serde_json::value::RawValue;
-
-use crate::json::Json;
-use crate::model::{
-    Answer, AnswerKind, Case, CaseResult, Detail, Diagnostic, Expectation, Identity, Name, Outcome,
-    Rejection,
-};
+use crate::model::{Answer, Case, CaseResult, Diagnostic, Identity, Name, Outcome};
 use crate::run::Memory;
 use crate::run::flight::takers;
-use crate::store::{Report, Results, StoredAnswer, StoredResult};
+use crate::store::{AnswerRecord, Report, Results, StoredResult};
 
 struct Part {
     shown: String,
@@ -57,7 +50,7 @@ impl Replay {
     }
 
     /// The part with an implementation's answers to the current case, and the answers.
-    fn stored(&self, id: &Name) -> Option<(usize, &[StoredAnswer])> {
+    fn stored(&self, id: &Name) -> Option<(usize, &[AnswerRecord<'static>])> {
         self.parts.iter().enumerate().find_map(|(index, part)| {
             let record = part.current.as_ref()?.implementations.get(id)?;
             Some((index, record.answers.as_deref().unwrap_or(std::slice::from_ref(record))))
@@ -78,8 +71,9 @@ impl Replay {
         if part.current.as_ref().is_some_and(|result| result.case_digest != case.digest()) {
             return Err(unusable("is to another version of that case"));
         }
-        let takes_part = |id: &Name| self.identities.iter().any(|identity| identity.id == *id);
-        let stored = stored.iter().filter(|stored| stored.producer.as_ref().is_none_or(takes_part));
+        let takes_part = |id: &str| self.identities.iter().any(|identity| identity.id == id);
+        let stored =
+            stored.iter().filter(|stored| stored.producer.as_deref().is_none_or(takes_part));
         stored.map(|stored| restore(case, id, stored).map_err(unusable)).collect()
     }
 }
@@ -101,7 +95,7 @@ impl Memory for Replay {
         self.parts.iter_mut().for_each(|part| part.turn_to(case));
         for (answer, mark) in result.answers.iter().zip(&mut result.verdict.marks) {
             let stored = self.stored(&answer.implementation).into_iter().flat_map(|(_, all)| all);
-            let mut same = stored.filter(|stored| step(case, stored) == Some(answer.step));
+            let mut same = stored.filter(|stored| stored.step_in(case) == Some(answer.step));
             mark.instability =
                 same.find_map(|stored| stored.instability).filter(|_| mark.status.fails());
         }
@@ -133,48 +127,13 @@ impl Memory for Replay {
     }
 }
 
-fn step(case: &Case, stored: &StoredAnswer) -> Option<usize> {
-    case.steps.iter().position(|step| step.name == stored.step.as_deref().unwrap_or_default())
-}
-
-fn restore(case: &Case, id: &Name, stored: &StoredAnswer) -> Result<Answer, &'static str> {
-    let step = step(case, stored).ok_or("names a step that the case lacks")?;
-    let message = stored.message.clone().unwrap_or_default();
-    let outcome = match stored.kind {
-        AnswerKind::Output => Outcome::Output(output(case, step, stored)?),
-        AnswerKind::Rejection => {
-            let code = stored.code.as_deref().map(Json::parse).transpose();
-            let code = code.map_err(|_| "has a `code` that is not JSON")?;
-            Outcome::Rejection(Box::new(Rejection { message, name: stored.name.clone(), code }))
+/// A report leaves out an output that is equal to the expected value, so its digest is checked.
+fn restore(case: &Case, id: &Name, stored: &AnswerRecord<'_>) -> Result<Answer, &'static str> {
+    let answer = stored.restore(case, id)?;
+    match &answer.outcome {
+        Outcome::Output(output) if stored.digest != Some(case.rules.mode.digest(output)) => {
+            Err("does not match its digest: the report was edited, or `match` has changed")
         }
-        AnswerKind::Unsupported => Outcome::Unsupported(message),
-        AnswerKind::Limit => Outcome::Limit(message),
-        AnswerKind::Crash => Outcome::Crash(message),
-        AnswerKind::Timeout => Outcome::Timeout(message),
-        AnswerKind::Skipped => {
-            return Err("was skipped there, and the config here does not skip it");
-        }
-    };
-    let json = |raw: &Option<Box<RawValue>>| Json::parse(raw.as_ref()?.get()).ok();
-    let (usage, meta) = (json(&stored.usage), json(&stored.meta));
-    let stderr = stored.stderr.as_deref().map(Into::into);
-    Ok(Answer {
-        producer: stored.producer.clone(),
-        time: Duration::from_micros(stored.micros),
-        detail: Some(Box::new(Detail { stderr, usage, meta, ..Detail::default() })),
-        ..Answer::new(id.clone(), step, outcome)
-    })
-}
-
-/// A report leaves out an output that is equal to the expected value, and keeps only its digest.
-fn output(case: &Case, step: usize, stored: &StoredAnswer) -> Result<Json, &'static str> {
-    let output = match (&stored.output, &case.steps[step].expected) {
-        (Some(text), _) => Json::parse(text.as_str()).map_err(|_| "is not JSON")?,
-        (None, Some(Expectation::Output(expected))) => expected.clone(),
-        (None, _) => return Err("has no `output`"),
-    };
-    match stored.digest == Some(case.rules.mode.digest(&output)) {
-        true => Ok(output),
-        false => Err("does not match its digest: the report was edited, or `match` has changed"),
+        _ => Ok(answer),
     }
 }

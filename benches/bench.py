@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import growth
 import overhead
 import rivals
 from measure import row
@@ -20,6 +21,7 @@ BENCHMARKS = {
     "runar": rivals.runar,
     "seven": overhead.seven_adapters,
     "million": overhead.million,
+    "growth": growth.growth,
 }
 
 

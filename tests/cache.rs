@@ -180,7 +180,7 @@ fn a_changed_implementation_is_a_warning_until_it_is_asked_again() {
     for _ in 0..2 {
         cached(&project, &[]).exits(0).says("a has changed since it gave 2").omits("b has changed");
     }
-    let changed = || cached(&project, &["--changed"]).says("cannot see edits to the code of b");
+    let changed = || cached(&project, &["--changed"]).omits("warning");
     assert_eq!(asked(&project, changed), [0, 1]);
     assert_eq!(project.requests("b").len(), 2);
     cached(&project, &[]).omits("warning");
@@ -244,7 +244,7 @@ fn every_report_and_a_merge_say_that_answers_are_of_an_older_build() {
 
 #[test]
 fn an_implementation_whose_methods_differ_has_changed() {
-    let script = format!("exec {} {} a \"$(cat hello)\"", *support::PYTHON, support::PUPPET);
+    let script = format!("exec {} {} a \"$(cat hell?)\"", *support::PYTHON, support::PUPPET);
     let config = format!("[[implementation]]\nid = 'a'\ncommand = {}", json!(["sh", "-c", script]));
     let project = project(&config, echoes(1));
     for (methods, code, says) in

@@ -222,3 +222,58 @@ fn a_known_misreading_is_not_stale_because_the_two_ran_apart() {
     part(&project, "b", &["--impl", "b"]).exits(0);
     project.run(&["merge", "a", "b"]).exits(0).says("ran together");
 }
+
+/// One machine's checkout, whose interpreter is wherever `$RUNS` says.
+fn checkout(source: &str, version: &str) -> Project {
+    let options = json!({"hello": {"version": "${VERSION}"}}).to_string();
+    let command = json!(["${RUNS}", "-S", support::PUPPET, "a", options]);
+    let config = format!("[[implementation]]\nid = 'a'\ncommand = {command}\nsources = ['lib']");
+    let project = Project::new(config).vectors(echoes(2));
+    project.write("lib/code.txt", source);
+    project.write("lib/__pycache__/left-over", project.root().to_str().unwrap());
+    project.write("version", version);
+    std::os::unix::fs::symlink(&*support::PYTHON, project.path("python")).unwrap();
+    project
+}
+
+fn on_machine(project: &Project, arguments: &[&str]) -> Run {
+    let mut command = project.command(arguments);
+    command.env("RUNS", project.path("python")).env("VERSION", project.read("version"));
+    command.output().unwrap().into()
+}
+
+/// Merges a shard of each, after `edit` has had its way with the second report.
+fn merge_of(here: &Project, there: &Project, edit: impl Fn(String) -> String) -> Run {
+    here.write("1", on_machine(here, &["--json", "--shard", "1/2"]).exits(0).stdout);
+    here.write("2", edit(on_machine(there, &["--json", "--shard", "2/2"]).exits(0).stdout));
+    on_machine(here, &["merge", "1", "2"])
+}
+
+#[test]
+fn shards_of_the_same_code_merge_whatever_their_paths_and_line_ends() {
+    merge_of(&checkout("a\nb\n", "1"), &checkout("a\r\nb\r\n", "1"), |report| report)
+        .exits(0)
+        .omits("warning");
+}
+
+#[test]
+fn shards_of_different_code_cannot_be_trusted() {
+    let here = checkout("one", "1");
+    let with_env = checkout("one", "1").config("env.MODE = 'fast'");
+    for (there, cause) in [
+        (checkout("two", "1"), "1 and 2 ran different code as a"),
+        (with_env, "1 and 2 ran different code as a"),
+        (checkout("one", "2"), r#"1 and 2 ran different versions of a, "1" and "2""#),
+    ] {
+        merge_of(&here, &there, |report| report).exits(2).says(cause);
+    }
+}
+
+#[test]
+fn a_report_with_no_portable_fingerprint_still_merges() {
+    let older = |report: String| {
+        assert!(report.contains("portable_fingerprint"));
+        report.replace("portable_fingerprint", "unknown")
+    };
+    merge_of(&checkout("one", "1"), &checkout("one", "1"), older).exits(0);
+}

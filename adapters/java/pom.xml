@@ -20,9 +20,14 @@
 
   <build>
     <sourceDirectory>src</sourceDirectory>
-    <!-- Leaves the classes in target/classes and the libraries in target/dependency. -->
-    <defaultGoal>compiler:compile dependency:copy-dependencies</defaultGoal>
+    <!-- Leaves the classes in target/classes and the libraries in target/dependency. Without
+         `clean`, a library's old version would stay there beside the new one. -->
+    <defaultGoal>clean compiler:compile dependency:copy-dependencies</defaultGoal>
     <plugins>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.4.0</version>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.13.0</version>

@@ -60,7 +60,7 @@ pub struct RunArgs {
     /// Check the config and the corpora, and run nothing
     #[arg(long, visible_alias = "no-run", help_heading = "Check the files")]
     pub validate_only: bool,
-    /// Treat warnings about the files as errors
+    /// Treat warnings about the files, and a program older than its source, as errors
     #[arg(long, help_heading = "Check the files")]
     pub strict: bool,
 

@@ -27,7 +27,7 @@ pub fn run(app: &App, args: &MergeArgs) -> ExitResult {
         Merge::of(&reports, &config, app.global.suite.as_deref(), &app.global.implementations)?;
     app.console.diagnostics(&warnings);
     let options = Options { request, stop: app.stop.clone(), ..Options::default() };
-    let source = Source::Stored { identities, faults, memory: &mut Replay::new(&reports)? };
+    let source = Source::Stored { identities, faults, earlier: &mut Replay::new(&reports)? };
     Ok(Exit::from(&reported(app, &args.reports, &config, &options, source, &mut |_| {})?))
 }
 

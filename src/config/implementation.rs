@@ -26,7 +26,7 @@ pub struct Implementation {
     #[serde(default)]
     pub cwd: PathBuf,
     pub build: Option<Argv>,
-    /// `build` runs again only when these files or the toolchain change.
+    /// The files that it is made of. Without them, `build` runs every time.
     #[serde(default)]
     pub sources: Vec<PathGlob>,
     /// The toolchain's commands, besides the one that `build` starts with, or paths that must exist.
@@ -58,6 +58,38 @@ pub struct Implementation {
     /// A missing toolchain is a warning, not an error.
     #[serde(default)]
     pub optional: bool,
+    /// The keys that say what code runs, before `${NAME}` is expanded.
+    #[serde(skip)]
+    pub written: String,
+    #[serde(skip)]
+    pub scrutiny: Scrutiny,
+}
+
+/// How closely a run looks at an implementation before it starts it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Scrutiny {
+    /// Its answers go into a cache, which needs its whole fingerprint.
+    pub cached: bool,
+    /// A program that is older than its source is an error.
+    pub strict: bool,
+}
+
+/// The entries of a config as they are written, which is the same on every machine.
+#[derive(Deserialize)]
+pub(super) struct Written {
+    #[serde(default)]
+    implementation: Vec<BTreeMap<String, serde_json::Value>>,
+}
+
+impl Written {
+    pub fn note_in(self, implementations: &mut [Implementation]) {
+        for (mut keys, entry) in self.implementation.into_iter().zip(implementations) {
+            keys.retain(|key, _| {
+                ["command", "exec", "build", "env", "cwd"].contains(&key.as_str())
+            });
+            entry.written = serde_json::json!(keys).to_string();
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]

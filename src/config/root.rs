@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::audit::Audit;
 use super::fuzz::Fuzz;
+use super::implementation::Written;
 use super::suite::{Set, SkipPath, SkipTest};
 use super::{Checker, Corpus, Document, Implementation, Suite};
 use crate::files;
@@ -95,6 +96,7 @@ impl Config {
             config.check(at);
             at.each("corpus", &config.corpora, check_format);
         })?;
+        document.read::<Written>(false, |_, _| {})?.note_in(&mut config.implementations);
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         config.root = folder

@@ -45,6 +45,14 @@ impl Launch {
         }
     }
 
+    /// The whole environment of its commands.
+    pub fn variables(&self) -> BTreeMap<String, String> {
+        let text = |text: OsString| text.to_string_lossy().into_owned();
+        let inherited = env::vars_os().map(|(name, value)| (text(name), text(value)));
+        let search = ("PATH".to_owned(), text(self.search.clone()));
+        inherited.chain(self.env.clone()).chain([search]).collect()
+    }
+
     /// The file that `program` stands for, if there is an executable one.
     pub fn find(&self, program: &str) -> Option<PathBuf> {
         which::which_in(program, Some(&self.search), &self.cwd).ok()

@@ -1,9 +1,11 @@
 //! Whether an implementation can be started, and what to tell its owner if not.
 
-use super::build::{self, Build};
+use std::path::Path;
+
+use super::build::{self, Built, Named, Subject};
 use super::{Context, Launch};
-use crate::config::Implementation;
-use crate::model::Diagnostic;
+use crate::config::{Argv, Implementation};
+use crate::model::{Diagnostic, Fingerprint, Severity};
 
 /// How far an implementation got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,27 +47,85 @@ impl StartError {
     }
 }
 
+/// An implementation whose toolchain is there, and whose build is up to date.
+pub(super) struct Ready {
+    pub launch: Launch,
+    pub fingerprint: Fingerprint,
+    /// Whether it was built just now.
+    pub built: bool,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Ready {
+    /// Builds if `forced` or out of date, and calls `building` before that.
+    pub fn new(
+        context: &Context,
+        implementation: &Implementation,
+        forced: bool,
+        building: &dyn Fn(),
+    ) -> Result<Self, StartError> {
+        let launch = Launch::new(&context.config, implementation);
+        let subject = Subject { context, implementation, launch: &launch };
+        find_toolchain(implementation, &launch)?;
+        let tools = implementation.build.iter().chain(&implementation.toolchain);
+        refuse_crlf(subject, Stage::Build, tools)?;
+        let Built { fingerprint, named, just_now } =
+            subject.build(forced, building).map_err(|cause| {
+                let error = StartError::new(implementation, Stage::Build, &cause);
+                // A script that another one starts is not seen before it fails.
+                let Some(script) = Named::find(subject).crlf_script().cloned() else {
+                    return error;
+                };
+                let hint = format!("{}: {CRLF_HINT}", has_crlf(subject, &script));
+                StartError { diagnostic: error.diagnostic.hint(hint), ..error }
+            })?;
+        refuse_crlf(subject, Stage::Handshake, build::programs(implementation))?;
+        let unmatched = named.unmatched.iter().map(|glob| {
+            let id = &implementation.id;
+            Diagnostic::warning(format!("{id}: `sources` has `{glob}`, which matches no file"))
+                .hint("it is relative to the config's folder, not to `cwd`")
+        });
+        let warnings = match build::outdated_program(subject, &named) {
+            Some(warning) if implementation.scrutiny.strict => {
+                let diagnostic = Diagnostic { severity: Severity::Error, ..warning };
+                return Err(StartError { stage: Stage::Build, diagnostic });
+            }
+            outdated => unmatched.chain(outdated).collect(),
+        };
+        Ok(Self { launch, fingerprint, built: just_now, warnings })
+    }
+}
+
 /// Finds the toolchain and builds, for a caller that starts the adapter itself.
 pub fn prepare(
     context: &Context,
     implementation: &Implementation,
     building: &dyn Fn(),
 ) -> Result<Launch, StartError> {
-    let fail = |stage| move |cause: String| StartError::new(implementation, stage, &cause);
-    let launch = Launch::new(&context.config, implementation);
-    find_toolchain(implementation, &launch)?;
-    let fingerprint = &build::fingerprint(context, implementation, &launch);
-    let deleted = build::programs(implementation).any(|argv| launch.find(argv.program()).is_none());
-    Build { context, implementation, launch: &launch, fingerprint }
-        .run(deleted, building)
-        .map_err(fail(Stage::Build))?;
-    Ok(launch)
+    Ready::new(context, implementation, false, building).map(|ready| ready.launch)
 }
 
-pub(super) fn find_toolchain(
-    implementation: &Implementation,
-    launch: &Launch,
+const CRLF_HINT: &str =
+    "save it with LF line ends. `*.sh text eol=lf` in .gitattributes keeps them so";
+
+fn has_crlf(subject: Subject<'_>, script: &Path) -> String {
+    let shown = script.strip_prefix(&subject.context.config.root).unwrap_or(script);
+    format!("the script {} has CRLF line ends", shown.display())
+}
+
+fn refuse_crlf<'a>(
+    subject: Subject<'_>,
+    stage: Stage,
+    mut commands: impl Iterator<Item = &'a Argv>,
 ) -> Result<(), StartError> {
+    let Some(script) = commands.find_map(|argv| build::find_crlf(subject.launch, argv)) else {
+        return Ok(());
+    };
+    let error = StartError::new(subject.implementation, stage, &has_crlf(subject, &script));
+    Err(StartError { diagnostic: error.diagnostic.hint(CRLF_HINT), ..error })
+}
+
+fn find_toolchain(implementation: &Implementation, launch: &Launch) -> Result<(), StartError> {
     let missing = |cause: String| StartError::new(implementation, Stage::Toolchain, &cause);
     // A path is not searched for, so the usual hint would mislead.
     let misplaced = |cause: String, hint: &str| {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 
-use super::build::{self, Build};
-use super::ready::find_toolchain;
+use super::build;
+use super::ready::Ready;
 use super::shared::Shared;
 use super::transport::{Adapter, Programs, Shortage, Unavailable};
 use super::worker::{work, work_aside};
-use super::{Context, Job, Launch, Message, Stage, StartError};
+use super::{Context, Job, Message, Stage, StartError};
 use crate::config::Implementation;
-use crate::model::{Answer, Diagnostic, Identity};
+use crate::model::{Answer, Identity};
 
 /// One implementation, built and ready for jobs. Dropping it stops its processes.
 pub struct Host {
@@ -32,28 +32,18 @@ impl Host {
         building: &dyn Fn(),
     ) -> Result<Self, StartError> {
         let fail = |stage| move |cause: String| StartError::new(implementation, stage, &cause);
-        let launch = Launch::new(&context.config, implementation);
-        find_toolchain(implementation, &launch)?;
-        let fingerprint = build::fingerprint(context, implementation, &launch);
+        let Ready { launch, mut fingerprint, mut built, warnings } =
+            Ready::new(context, implementation, false, building)?;
         let shared = Arc::new(Shared::new(context, implementation, launch, messages));
-        for glob in &fingerprint.unmatched {
-            let cause =
-                format!("{}: `sources` has `{glob}`, which matches no file", implementation.id);
-            shared.send(Message::Warning(
-                Diagnostic::warning(cause)
-                    .hint("it is relative to the config's folder, not to `cwd`"),
-            ));
-        }
-        let build =
-            Build { context, implementation, launch: &shared.launch, fingerprint: &fingerprint };
-        let mut built = build.run(false, building).map_err(fail(Stage::Build))?;
+        warnings.into_iter().for_each(|warning| shared.send(Message::Warning(warning)));
         let mut greeting = greet(&shared);
-        // The stamp cannot tell that what was built has since been deleted.
+        // A build may make more than the commands name, and that may have been deleted.
         if matches!(greeting, Err(Unavailable::Theirs(_)))
             && !built
             && !shared.stop.is_set()
-            && build.run(true, building).map_err(fail(Stage::Build))?
+            && implementation.build.is_some()
         {
+            fingerprint = Ready::new(context, implementation, true, building)?.fingerprint;
             (built, greeting) = (true, greet(&shared));
         }
         let (mut adapter, identity) = greeting.map_err(|unavailable| match unavailable {
@@ -63,7 +53,7 @@ impl Host {
         let identity = Identity {
             id: implementation.id.clone(),
             oracle: implementation.oracle,
-            fingerprint: fingerprint.digest,
+            fingerprint,
             ..identity
         };
         let plain = implementation.command.is_none();

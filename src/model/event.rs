@@ -8,7 +8,10 @@ use std::time::{Duration, SystemTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, CaseStatus, Diagnostic, Digest, Name, Problems, Stale, wildcard_matches};
+use super::{
+    CaseResult, CaseStatus, Diagnostic, Digest, Fingerprint, Name, Problems, Stale,
+    wildcard_matches,
+};
 use crate::json::Json;
 
 /// In order: any `Building`, one `Began`, the results in corpus order, one `Ended`. A `Diagnostic`
@@ -94,8 +97,7 @@ pub struct Identity {
     /// Globs; `None` if it did not say.
     pub methods: Option<Vec<String>>,
     pub oracle: bool,
-    /// Of its command, environment and sources.
-    pub fingerprint: Digest,
+    pub fingerprint: Fingerprint,
 }
 
 impl Identity {

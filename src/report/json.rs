@@ -54,7 +54,11 @@ struct ImplementationRecord<'a> {
     #[serde(flatten)]
     binding: Binding<'a>,
     oracle: bool,
+    /// Of its entry in the config, its sources, and the files that its commands name.
     fingerprint: Digest,
+    /// The same on every machine that has the same code. `merge` compares it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    portable_fingerprint: Option<Digest>,
     /// The time that it spent answering.
     seconds: f64,
 }
@@ -182,7 +186,8 @@ impl<'a> Header<'a> {
         let implementation = |(index, identity): (usize, &'a Identity)| ImplementationRecord {
             binding: Binding::of(identity),
             oracle: identity.oracle,
-            fingerprint: identity.fingerprint,
+            fingerprint: identity.fingerprint.named,
+            portable_fingerprint: identity.fingerprint.portable,
             seconds: summary.busy.get(index).map_or(0.0, |time| time.as_secs_f64()),
         };
         Self {

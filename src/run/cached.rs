@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 use std::path::Path;
 
-use super::Memory;
+use super::EarlierAnswers;
 use super::flight::takers;
 use crate::model::{Answer, Case, CaseResult, Diagnostic, Digest, Identity, Name, Status};
 use crate::store::{Cache, Entry, answers};
@@ -65,6 +65,7 @@ fn build(identity: &Identity) -> Digest {
     // Sorted, since some languages list a table's keys in another order each time.
     let methods = BTreeSet::from_iter(methods.iter().flatten());
     let methods = String::from_iter(methods.into_iter().flat_map(|method| ["\0", method]));
+    let fingerprint = fingerprint.whole.unwrap_or(fingerprint.named);
     Digest::of(format!("{fingerprint}\0{name}\0{version}{methods}"))
 }
 
@@ -101,7 +102,7 @@ impl Cached {
     }
 }
 
-impl Memory for Cached {
+impl EarlierAnswers for Cached {
     fn begin(&mut self, implementations: &[Identity]) {
         self.identities = implementations.to_vec();
     }
@@ -110,7 +111,9 @@ impl Memory for Cached {
         let entry = self.cache.as_mut()?.get(&case.id, &implementation.id)?;
         if entry.question != self.question(case)
             || self.rerun.levels.iter().any(|level| level.name() == entry.level)
-            || self.rerun.changed && entry.build != build(implementation)
+            || self.rerun.changed
+                && (implementation.fingerprint.whole.is_none()
+                    || entry.build != build(implementation))
         {
             return None;
         }
@@ -158,6 +161,15 @@ impl Memory for Cached {
             ))
             .hint("--changed asks for them again")
         }));
+        let unseen = self.identities.iter().filter(|one| one.fingerprint.whole.is_none());
+        let unseen = Vec::from_iter(unseen.map(|one| one.id.as_str())).join(", ");
+        if self.rerun.changed && !unseen.is_empty() {
+            let cause = format!(
+                "--changed cannot see edits to the code of {unseen}, so it reused none of their answers"
+            );
+            let hint = "list an implementation's files under `sources`";
+            self.diagnostics.push(Diagnostic::warning(cause).hint(hint));
+        }
         std::mem::take(&mut self.diagnostics)
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::flight::Flight;
 use super::recheck::recheck;
-use super::{Memory, Pool, Sink};
+use super::{EarlierAnswers, Pool, Sink};
 use crate::host::{Host, Job, Message};
 use crate::judge::{Standard, judge};
 use crate::model::{
@@ -72,7 +72,7 @@ impl Pool {
 pub(super) struct Engine<'a> {
     pool: &'a mut Pool,
     policy: &'a Policy,
-    memory: Option<&'a mut dyn Memory>,
+    earlier: Option<&'a mut dyn EarlierAnswers>,
     oracles: Vec<Name>,
     /// Oldest first, with tickets that follow each other.
     flights: VecDeque<Flight>,
@@ -96,7 +96,7 @@ impl<'a> Engine<'a> {
         Self {
             pool,
             policy,
-            memory: None,
+            earlier: None,
             oracles,
             flights: VecDeque::new(),
             bytes: 0,
@@ -107,8 +107,8 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub fn remembering(self, memory: Option<&'a mut dyn Memory>) -> Self {
-        Self { memory, ..self }
+    pub fn reusing(self, earlier: Option<&'a mut dyn EarlierAnswers>) -> Self {
+        Self { earlier, ..self }
     }
 
     /// Gives each result to `judged`, in order, and progress and warnings to `sink`.
@@ -191,7 +191,7 @@ impl<'a> Engine<'a> {
                 ticket,
                 case,
                 &pool.identities,
-                self.memory.as_deref_mut(),
+                self.earlier.as_deref_mut(),
                 &mut dispatch,
             );
             self.bytes += flight.weight;
@@ -276,8 +276,8 @@ impl<'a> Engine<'a> {
             answers: mem::take(&mut flight.answers),
             verdict,
         };
-        if let Some(memory) = &mut self.memory {
-            memory.keep(&mut result);
+        if let Some(earlier) = &mut self.earlier {
+            earlier.keep(&mut result);
         }
         (flight.answers, flight.verdict) = (result.answers, Some(result.verdict));
     }

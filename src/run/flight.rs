@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Memory;
+use super::EarlierAnswers;
 use crate::host::Job;
 use crate::model::{Answer, Case, Identity, Outcome, Verdict};
 
@@ -23,12 +23,12 @@ pub struct Flight {
 pub type Dispatch<'a> = dyn FnMut(usize, Job) -> bool + 'a;
 
 impl Flight {
-    /// Asks every implementation whose answers are not in `memory`.
+    /// Asks every implementation whose answers are not in `earlier`.
     pub fn launch(
         ticket: u64,
         case: Case,
         identities: &[Identity],
-        mut memory: Option<&mut (dyn Memory + '_)>,
+        mut earlier: Option<&mut (dyn EarlierAnswers + '_)>,
         dispatch: &mut Dispatch<'_>,
     ) -> Self {
         let answers = Vec::with_capacity(identities.len());
@@ -42,7 +42,7 @@ impl Flight {
             verdict: None,
         };
         let case = flight.case.clone();
-        let mut recall = |identity| memory.as_mut()?.recall(&case, identity);
+        let mut recall = |identity| earlier.as_mut()?.recall(&case, identity);
         // Who reads whom cannot be pieced together from several runs, so it is all or nothing.
         let whole = !case.cross
             || takers(&case, identities).all(|(_, identity)| recall(identity).is_some());

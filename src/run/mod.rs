@@ -6,9 +6,9 @@
 
 mod accept;
 mod cached;
+mod earlier;
 mod engine;
 mod flight;
-mod memory;
 mod merge;
 mod pool;
 mod recheck;
@@ -20,8 +20,8 @@ mod unused_input;
 
 pub use accept::{Acceptance, Acceptor, Change};
 pub use cached::{Cached, Level, Rerun};
+pub use earlier::EarlierAnswers;
 pub use engine::Policy;
-pub use memory::Memory;
 pub use merge::{Merge, Replay};
 pub use pool::Pool;
 pub use recheck::is_unchanged;

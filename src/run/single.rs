@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::suite::plan;
+use super::suite::{choose, plan};
 use super::{Options, Pool, Sink};
 use crate::config::Config;
 use crate::model::{CaseResult, CaseStatus, Diagnostic, Plan, Problems, Summary, suggestion};
@@ -31,7 +31,7 @@ pub fn run_single(
     ask: impl FnOnce(&mut Pool) -> Option<CaseResult>,
 ) -> Result<Single, Problems> {
     let request = &options.request;
-    let chosen = config.choose(&request.suite, &request.selection.implementations)?;
+    let chosen = choose(config, request, false)?;
     let mut pool = Pool::start(config, &chosen, options.jobs, &options.stop, sink)?;
     let mut plan = plan(config, request, &pool);
     let result = ask(&mut pool);

@@ -8,12 +8,14 @@ use std::time::{Instant, SystemTime};
 use super::engine::Engine;
 use super::tracker::{Remains, Tracker};
 use super::unused_input::unused_input;
-use super::{Memory, Policy, Pool, Sink};
-use crate::config::{Config, Suite};
+use super::{EarlierAnswers, Policy, Pool, Sink};
+use crate::config::{Config, Implementation, Scrutiny, Suite};
 use crate::corpus::{Query, Stream};
 use crate::git;
 use crate::host::Stop;
-use crate::model::{Case, Divergence, Event, Fault, Identity, Plan, Problems, Summary, shell_word};
+use crate::model::{
+    Case, Diagnostic, Divergence, Event, Fault, Identity, Plan, Problems, Summary, shell_word,
+};
 use crate::store::{Known, Timings};
 
 #[derive(Debug, Clone, Default)]
@@ -31,10 +33,10 @@ pub struct Options {
 
 /// Where answers come from.
 pub enum Source<'a> {
-    /// The implementations, where the memory has none.
-    Live(Option<&'a mut dyn Memory>),
+    /// The implementations, where there is no earlier answer.
+    Live(Option<&'a mut dyn EarlierAnswers>),
     /// Only what these implementations answered earlier, and the faults that they had then.
-    Stored { identities: Vec<Identity>, faults: Vec<Fault>, memory: &'a mut dyn Memory },
+    Stored { identities: Vec<Identity>, faults: Vec<Fault>, earlier: &'a mut dyn EarlierAnswers },
 }
 
 /// Fails only if nothing can run. After `Event::Began`, what goes wrong is in the summary.
@@ -68,7 +70,7 @@ fn conduct(
     let known = Known::load(&config.file);
     thread::scope(|scope| {
         let mut stream = Stream::start(scope, config, request);
-        let chosen = config.choose(&request.suite, &request.selection.implementations);
+        let chosen = choose(config, request, matches!(source, Source::Live(Some(_))));
         // A shard that is dealt no case still owes `merge` its report.
         let goes_on = stream.has_more() || request.shard.is_some();
         let (true, Ok(known), Ok(chosen)) = (goes_on, &known, &chosen) else {
@@ -78,12 +80,12 @@ fn conduct(
             problems.extend(known.clone().err().into_iter().chain(chosen.err()));
             return Err(Problems(problems));
         };
-        let (mut pool, mut memory) = match source {
-            Source::Live(memory) => {
-                (Pool::start(config, chosen, options.jobs, &options.stop, sink)?, memory)
+        let (mut pool, mut earlier) = match source {
+            Source::Live(earlier) => {
+                (Pool::start(config, chosen, options.jobs, &options.stop, sink)?, earlier)
             }
-            Source::Stored { identities, faults, memory } => {
-                (Pool::stored(identities, faults, &options.stop), Some(memory))
+            Source::Stored { identities, faults, earlier } => {
+                (Pool::stored(identities, faults, &options.stop), Some(earlier))
             }
         };
         let plan = Plan { started, shuffle: options.shuffle, ..plan(config, request, &pool) };
@@ -97,16 +99,16 @@ fn conduct(
             timings: Timings::load(&config.state_folder(), &request.suite.id),
         };
         let mut tracker = Tracker::new(&plan);
-        memory.iter_mut().for_each(|memory| memory.begin(&pool.identities));
+        earlier.iter_mut().for_each(|earlier| earlier.begin(&pool.identities));
         let engine = Engine::new(&mut pool, &policy)
-            .remembering(memory.as_deref_mut().map(|memory| memory as _));
+            .reusing(earlier.as_deref_mut().map(|earlier| earlier as _));
         match options.shuffle {
             None => engine.run(&mut stream, sink, |result, sink| tracker.note(&result, sink)),
             Some(seed) => run_shuffled(engine, stream.by_ref().collect(), seed, sink, &mut tracker),
         }
         let mut processes = pool.finish(sink);
         let unused = unused_input(&request.suite, chosen, request.strict);
-        for diagnostic in memory.into_iter().flat_map(Memory::end).chain(unused) {
+        for diagnostic in earlier.into_iter().flat_map(EarlierAnswers::end).chain(unused) {
             match diagnostic.is_error() {
                 true => processes.errors.push(diagnostic),
                 false => sink(Event::Diagnostic(&diagnostic)),
@@ -117,6 +119,18 @@ fn conduct(
             tracker.conclude(processes, Remains { config, options, policy: &policy, loaded }, sink);
         Ok((plan, Summary { elapsed: clock.elapsed(), ..summary }))
     })
+}
+
+/// The implementations that run, each with how closely it is looked at first.
+pub(super) fn choose(
+    config: &Config,
+    request: &Query,
+    cached: bool,
+) -> Result<Vec<Implementation>, Diagnostic> {
+    let mut chosen = config.choose(&request.suite, &request.selection.implementations)?;
+    let scrutiny = Scrutiny { cached, strict: request.strict };
+    chosen.iter_mut().for_each(|entry| entry.scrutiny = scrutiny);
+    Ok(chosen)
 }
 
 /// The known divergences that apply in a suite, by case.

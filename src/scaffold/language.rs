@@ -59,7 +59,8 @@ pub static LANGUAGES: [Language; 7] = [
         requires: &["python3"],
         build: &[],
         sources: &["*.py"],
-        command: &["python3", "handlers.py"],
+        // Python trusts its bytecode after an edit that keeps a file's size and its second.
+        command: &["python3", "-B", "handlers.py"],
     },
     Language {
         name: "zig",
@@ -106,8 +107,8 @@ pub static LANGUAGES: [Language; 7] = [
             (".gitignore", "/target/\n"),
         ],
         requires: &["cargo"],
-        build: &["cargo", "build", "--target-dir", "target"],
+        build: &["cargo", "build", "--release", "--target-dir", "target"],
         sources: &["*.rs", "Cargo.*"],
-        command: &["./target/debug/adapter"],
+        command: &["./target/release/adapter"],
     },
 ];

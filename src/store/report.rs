@@ -57,6 +57,7 @@ pub struct StoredIdentity {
     pub meta: Option<Box<RawValue>>,
     #[serde(default)]
     pub fingerprint: Digest,
+    pub portable_fingerprint: Option<Digest>,
 }
 
 #[derive(Debug, Deserialize)]

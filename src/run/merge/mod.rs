@@ -1,9 +1,9 @@
-//! `merge`: the answers in several reports, as the memory of one run.
+//! `merge`: the answers in several reports, as the earlier answers of one run.
 //!
-//! `fit` checks that the reports add up to a run, and `replay` gives their answers back.
+//! `whole` checks that the reports add up to a run, and `replay` gives their answers back.
 
-mod fit;
 mod replay;
+mod whole;
 
-pub use fit::Merge;
 pub use replay::Replay;
+pub use whole::Merge;

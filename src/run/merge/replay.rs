@@ -4,7 +4,7 @@
 use std::iter::Peekable;
 
 use crate::model::{Answer, Case, CaseResult, Diagnostic, Identity, Name, Outcome};
-use crate::run::Memory;
+use crate::run::EarlierAnswers;
 use crate::run::flight::takers;
 use crate::store::{AnswerRecord, Report, Results, StoredResult};
 
@@ -78,7 +78,7 @@ impl Replay {
     }
 }
 
-impl Memory for Replay {
+impl EarlierAnswers for Replay {
     fn begin(&mut self, implementations: &[Identity]) {
         self.identities = implementations.to_vec();
     }

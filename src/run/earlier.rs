@@ -2,7 +2,7 @@
 
 use crate::model::{Answer, Case, CaseResult, Diagnostic, Identity};
 
-pub trait Memory {
+pub trait EarlierAnswers {
     /// Told who takes part, before the first case.
     fn begin(&mut self, _implementations: &[Identity]) {}
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::config::{Config, Implementation, Suite};
 use crate::corpus::{self, Query};
 use crate::json::Json;
-use crate::model::{Diagnostic, Fault, Identity, Problems, Selection, Shard};
+use crate::model::{Diagnostic, Fault, Fingerprint, Identity, Problems, Selection, Shard};
 use crate::store::{Header, Report, StoredIdentity};
 
 /// The run that some reports make together.
@@ -27,7 +27,7 @@ impl Merge {
     ) -> Result<Self, Problems> {
         let first = &reports[0];
         let suite = config.suite(Some(suite.unwrap_or(&first.header.suite)))?;
-        refuse(reports.iter().filter_map(|report| misfit(report, first, &suite, config)))?;
+        refuse(reports.iter().filter_map(|report| mismatch(report, first, &suite, config)))?;
 
         let mut warnings = Vec::from_iter(differing_commits(reports));
         let named = match named {
@@ -38,7 +38,7 @@ impl Merge {
         // As in any run, one that is optional may be absent, but then from every shard.
         chosen.retain(|entry| !entry.optional || runs(reports, &entry.id).next().is_some());
         refuse(gaps(reports, &chosen))?;
-        warnings.extend(chosen.iter().filter_map(|entry| differing_versions(reports, &entry.id)));
+        refuse(chosen.iter().filter_map(|entry| differing_code(reports, &entry.id)))?;
 
         let selection = Selection { implementations: named, ..first.header.selection.clone() };
         let request = Query { suite, selection, digest: true, ..Query::default() };
@@ -66,7 +66,7 @@ fn runs<'a>(
 }
 
 /// Why a report cannot be a part of the same run as the first.
-fn misfit(report: &Report, first: &Report, suite: &Suite, config: &Config) -> Option<Diagnostic> {
+fn mismatch(report: &Report, first: &Report, suite: &Suite, config: &Config) -> Option<Diagnostic> {
     let (header, other, ids) = (&report.header, first.path.display(), config.implementation_ids());
     let cases = |header: &Header| {
         let Selection { filter, tags, .. } = header.selection.clone();
@@ -185,15 +185,22 @@ fn differing_commits(reports: &[Report]) -> Option<Diagnostic> {
     })
 }
 
-fn differing_versions(reports: &[Report], id: &str) -> Option<Diagnostic> {
-    let versions =
-        BTreeSet::from_iter(runs(reports, id).map(|(_, stored)| stored.version.as_str()));
-    let versions = Vec::from_iter(versions);
-    (versions.len() > 1).then(|| {
-        Diagnostic::warning(format!(
-            "the shards ran different versions of {id}: {}",
-            versions.join(", ")
-        ))
+/// Shards of different code add up to a run that no one implementation could have given.
+fn differing_code(reports: &[Report], id: &str) -> Option<Diagnostic> {
+    let all = Vec::from_iter(runs(reports, id));
+    let mut pairs = all.iter().flat_map(|left| all.iter().map(move |right| (left, right)));
+    pairs.find_map(|((left, one), (right, other))| {
+        let portable = one.portable_fingerprint.zip(other.portable_fingerprint);
+        let what = if one.version != other.version {
+            format!("versions of {id}, {:?} and {:?}", one.version, other.version)
+        } else if portable.is_some_and(|(one, other)| one != other) {
+            format!("code as {id}: its sources, or its entry in the config, differ")
+        } else {
+            return None;
+        };
+        let (left, right) = (left.path.display(), right.path.display());
+        let hint = "run every shard on the same code, or give each version an id of its own";
+        Some(Diagnostic::error(format!("{left} and {right} ran different {what}")).hint(hint))
     })
 }
 
@@ -208,6 +215,10 @@ fn identity(reports: &[Report], entry: &Implementation) -> Option<Identity> {
         meta: stored.meta.as_ref().and_then(|meta| Json::parse(meta.get()).ok()),
         methods: None,
         oracle: entry.oracle,
-        fingerprint: stored.fingerprint,
+        fingerprint: Fingerprint {
+            named: stored.fingerprint,
+            portable: runs(reports, &entry.id).find_map(|(_, one)| one.portable_fingerprint),
+            whole: None,
+        },
     })
 }

@@ -1,4 +1,4 @@
-.PHONY: demo test lint format examples bench
+.PHONY: demo test lint format examples bench simulate
 
 # Installs what is missing, builds, and runs the nightly suite on seven languages.
 demo:
@@ -24,3 +24,7 @@ examples:
 # The table of docs/performance.md.
 bench:
 	@ci/bench.sh
+
+# A million schedules of faults, where CI tries 10,000.
+simulate:
+	SCHEDULES=1000000 cargo test --lib host::simulation -- --nocapture

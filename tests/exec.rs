@@ -125,3 +125,64 @@ fn a_mistake_in_a_call_is_reported_at_its_line() {
         .exits(2)
         .says("a `stdout` field of its own");
 }
+
+#[test]
+fn an_argument_can_depend_on_the_input() {
+    let calls = "{ command = ['echo', { if = '/fold', then = ['fold={/fold}', { if = '/n', then = ['n'] }], else = ['plain'] }] }";
+    let inputs = [
+        (json!({"fold": true}), "fold=true"),
+        (json!({"fold": 0, "n": ""}), "fold=0 n"),
+        (json!({"fold": false, "n": 1}), "plain"),
+        (json!({"fold": null}), "plain"),
+        (json!({}), "plain"),
+    ];
+    let vector = |(id, (input, words))| json!({"id": format!("{id}"), "input": input, "expected": format!("{words}\n")});
+    program(calls, inputs.into_iter().enumerate().map(vector).collect())
+        .run(&[])
+        .exits(0)
+        .says("5 passed");
+}
+
+#[test]
+fn a_choice_that_cannot_work_is_an_error_in_the_config() {
+    for (command, cause) in [
+        ("[{ if = '/a', then = ['echo'] }]", "but not the program"),
+        ("['echo', { if = '/a' }]", "`if` needs arguments"),
+        ("['echo', { if = '/a', than = ['x'] }]", "`than`"),
+    ] {
+        let project = program(&format!("{{ command = {command} }}"), one(json!({}), json!("")));
+        project.run(&[]).exits(2).says("Config.toml:5").says(cause);
+    }
+}
+
+#[test]
+fn the_temporary_folder_is_the_same_token_in_every_answer() {
+    let script = r#"echo "$1 in $(cd "${1%/*}" && pwd -P)""#;
+    let calls = format!(
+        "{{ command = {}, file = {{ content = '', name = 'f.c' }} }}",
+        json!(["sh", "-c", script, "sh", "{file}"])
+    );
+    let project = program(&calls, one(json!(1), json!("{tmp}/f.c in {tmp}\n")));
+    std::fs::create_dir(project.path("real")).unwrap();
+    std::os::unix::fs::symlink("real", project.path("link")).unwrap();
+    Run::from(project.command(&[]).env("TMPDIR", project.path("link")).output().unwrap()).exits(0);
+}
+
+#[test]
+fn a_suite_input_that_no_command_uses_is_told() {
+    let suite = "[[suite]]\nid = 'default'\ninput = { fold = true }";
+    let with = |calls| program(calls, one(json!({}), json!(""))).config(suite);
+    let warning = "sets /fold in every input, but no command of p uses that";
+    let unused = with("{ command = ['true'] }");
+    unused.run(&[]).exits(0).says(warning);
+    unused.run(&["--strict"]).exits(2).says(warning);
+    with("{ command = ['true', { if = '/fold', then = ['x'] }] }").run(&["--strict"]).exits(0);
+    with("{ command = ['true'], stdin = '' }").run(&["--strict"]).exits(0);
+}
+
+#[test]
+fn a_failure_shows_the_message_before_a_long_stack_trace() {
+    let script = "import sys\nsys.exit('Exception: the real cause' + '\\n\\tat Frame.call(Frame.java:1)' * 3000)";
+    let calls = format!("{{ command = {} }}", json!([*support::PYTHON, "-S", "-c", script]));
+    program(&calls, one(json!(1), json!(1))).run(&[]).exits(1).says("| Exception: the real cause");
+}

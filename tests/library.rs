@@ -35,3 +35,11 @@ fn a_run_that_cannot_be_trusted_is_an_error() {
     assert!(error(runner.clone().tag("none")).contains("no case is selected"));
     assert!(error(runner.suite("nightly")).contains("no suite `nightly`"));
 }
+
+#[test]
+fn a_suite_can_be_run_from_an_async_test() {
+    let project = Project::of(&["a"], json!([{"id": "x", "input": 1, "expected": 1}]));
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let results = runtime.block_on(async { Runner::new(project.path("Config.toml")).run() });
+    assert!(results.unwrap().is_success());
+}

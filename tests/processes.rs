@@ -146,7 +146,7 @@ fn stubborn_behind_a_shell(input: Value) -> Project {
 #[test]
 fn a_process_that_ignores_eof_and_sigterm_behind_a_shell_is_killed() {
     let project = stubborn_behind_a_shell(json!(1));
-    project.run(&[]).exits(0);
+    project.run(&[]).exits(0).says("warning: a: it still ran 5s after its stdin closed");
     project.assert_no_process_is_left();
 }
 

@@ -95,8 +95,11 @@ impl<T: Transport> Driver<T> {
                 self.transport.send(&request);
                 None
             }
-            Command::TimeOut => self.transport.kill().map(Event::Lost),
-            Command::Kill => self.transport.kill().and(None),
+            Command::TimeOut => self.transport.time_out().map(Event::Lost),
+            Command::Kill => {
+                self.transport.kill();
+                None
+            }
             Command::Close => self.transport.close().map(Event::Closed),
         };
         if let Some(event) = event {

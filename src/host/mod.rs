@@ -14,6 +14,8 @@ mod process;
 mod queue;
 mod ready;
 mod shared;
+#[cfg(test)]
+mod simulation;
 mod start;
 mod tool;
 mod transport;

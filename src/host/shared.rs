@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, OnceLock, RwLock};
+use std::time::Duration;
 
 use super::blame::{Settings, Streak};
 use super::clock::Stop;
@@ -29,6 +30,7 @@ pub struct Shared {
     /// Whether the run will end when this implementation does, so that it never waits its turn.
     critical: AtomicBool,
     given_up: AtomicBool,
+    lingers: AtomicBool,
     noise_lines: AtomicUsize,
     first_noise: OnceLock<String>,
 }
@@ -59,6 +61,7 @@ impl Shared {
             messages,
             critical: AtomicBool::new(false),
             given_up: AtomicBool::new(false),
+            lingers: AtomicBool::new(false),
             noise_lines: AtomicUsize::new(0),
             first_noise: OnceLock::new(),
         }
@@ -101,6 +104,21 @@ impl Shared {
         let cause = format!("{id}: noise on stdout ({lines} in all), starting with: {first}");
         let hint = "print only replies there, and all else to stderr";
         self.send(Message::Warning(Diagnostic::warning(cause).hint(hint)));
+    }
+
+    /// Whether one of its processes has gone on running after its stdin was closed.
+    pub fn lingers(&self) -> bool {
+        self.lingers.load(Relaxed)
+    }
+
+    pub fn note_lingering(&self, grace: Duration) {
+        if !self.lingers.swap(true, Relaxed) {
+            let (id, grace) = (&self.implementation.id, humantime::format_duration(grace));
+            let cause =
+                format!("{id}: it still ran {grace} after its stdin closed, and was killed");
+            let hint = "an adapter should exit then, so that its exit code can be checked";
+            self.send(Message::Warning(Diagnostic::warning(cause).hint(hint)));
+        }
     }
 
     pub fn give_up(&self, cause: &str) {

@@ -93,7 +93,8 @@ impl Step {
         Some((name, pointer.parse().ok()?))
     }
 
-    /// The input with each `$from` filled in from the `earlier` answers to `steps`.
+    /// The input with each `$from` filled in from the `earlier` answers to `steps`, which are
+    /// one implementation's and in order.
     pub fn resolve(&self, steps: &[Step], earlier: &[Answer]) -> Result<Json, String> {
         if self.uses.is_empty() {
             return Ok(self.input.clone());
@@ -102,7 +103,9 @@ impl Step {
         let mut input =
             unmerged.map_or_else(|| self.input.node().to_value(), |(own, _)| own.clone());
         fill(&mut input, &|name, pointer| {
-            let answer = earlier.iter().find(|answer| steps[answer.step].name == name);
+            let used = self.uses.iter().find(|index| steps[**index].name == name);
+            let place = used.and_then(|used| earlier.binary_search_by_key(used, |it| it.step).ok());
+            let answer = place.map(|place| &earlier[place]);
             let Some(Outcome::Output(output)) = answer.map(|answer| &answer.outcome) else {
                 return Err(format!("step `{name}` gave no output"));
             };

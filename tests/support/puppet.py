@@ -17,11 +17,14 @@ input itself is the output.
   touch: F           first create the file F
 
   OPTIONS: hello (more members of the handshake), banner, ending (of each line), prefix (of the
-  first line), start_cpu (seconds), stubborn (ignores EOF and SIGTERM), deaf_after (requests).
+  first line), start_cpu (seconds), stubborn (ignores EOF and SIGTERM), deaf_after (requests),
+  last_words (on stderr, 1.5 seconds after EOF, before it exits with 23), alone (it fails to start while
+  another runs).
 
 It appends its pid to `pids`, and each request to `requests-ID`, in the current folder.
 """
 
+import fcntl
 import json
 import os
 import signal
@@ -116,6 +119,8 @@ def main():
     append("pids", f"{os.getpid()}\n")
     if OPTIONS.get("stubborn"):
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if OPTIONS.get("alone"):
+        fcntl.flock(os.open("lock", os.O_CREAT), fcntl.LOCK_EX | fcntl.LOCK_NB)
     while time.process_time() < OPTIONS.get("start_cpu", 0):
         pass
     if "banner" in OPTIONS:
@@ -140,6 +145,10 @@ def main():
             forever()
     if OPTIONS.get("stubborn"):
         forever()
+    if "last_words" in OPTIONS:
+        time.sleep(1.5)
+        print(OPTIONS["last_words"], file=sys.stderr)
+        sys.exit(23)
 
 
 main()

@@ -13,9 +13,9 @@ pub struct Inquiry {
     /// After a silence, the oldest job. It is not sent again unless another may be the cause, so
     /// that a hang costs its timeout once.
     parked: Option<Task>,
-    /// Whether the oldest job lost a process in the same way by itself.
-    oldest_is_guilty: bool,
-    /// The first other job that did.
+    /// If the oldest job lost a process by itself, whether in the same way.
+    oldest_is_guilty: Option<bool>,
+    /// The first other job that lost one in the same way.
     culprit: Option<Job>,
 }
 
@@ -36,7 +36,7 @@ pub enum Sequel {
 
 impl Inquiry {
     pub fn new(loss: Loss, oldest: Job, suspects: usize, parked: Option<Task>) -> Self {
-        Self { loss, oldest, left: suspects, parked, oldest_is_guilty: false, culprit: None }
+        Self { loss, oldest, left: suspects, parked, oldest_is_guilty: None, culprit: None }
     }
 
     /// Takes note that a suspect is answered, or is blamed for a loss of this way. With
@@ -48,10 +48,11 @@ impl Inquiry {
         blamed: Option<&Way>,
         any_order: bool,
     ) -> Option<Sequel> {
-        match blamed.is_some_and(|way| way.is_like(&self.loss.way)) {
-            true if oldest => self.oldest_is_guilty = true,
-            true => _ = self.culprit.get_or_insert_with(|| job.clone()),
-            false => {}
+        let alike = blamed.map(|way| way.is_like(&self.loss.way));
+        if oldest {
+            self.oldest_is_guilty = alike;
+        } else if alike == Some(true) {
+            self.culprit.get_or_insert_with(|| job.clone());
         }
         self.left -= 1;
         (self.left == 0).then(|| self.sequel(any_order))
@@ -64,10 +65,12 @@ impl Inquiry {
                 self.left = 1;
                 Sequel::Retry(parked)
             }
-            _ if self.oldest_is_guilty => Sequel::Explained,
+            _ if self.oldest_is_guilty == Some(true) => Sequel::Explained,
             (None, Some(_)) if any_order => Sequel::Explained,
-            (None, Some(culprit)) => Sequel::Rehearse(culprit.clone()),
-            (None, None) => Sequel::Unexplained,
+            (None, Some(culprit)) if self.oldest_is_guilty.is_none() => {
+                Sequel::Rehearse(culprit.clone())
+            }
+            (None, _) => Sequel::Unexplained,
         }
     }
 

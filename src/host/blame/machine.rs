@@ -255,7 +255,8 @@ impl Blame {
         }
         let sequel = match (role, &mut self.inquiry) {
             (Role::Rehearsal { oldest: true }, _) => {
-                self.end_process();
+                self.process = None;
+                self.commands = [Command::Kill].into();
                 return self.end_rehearsal(Sequel::Unexplained);
             }
             (Role::Rehearsal { oldest: false }, _) => return,

@@ -8,6 +8,8 @@ mod inquiry;
 mod machine;
 mod task;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 pub use machine::Blame;
 pub use terms::{Command, Decision, Event, Loss, Reply, Sending, Settings, Streak, Way};

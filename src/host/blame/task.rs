@@ -55,7 +55,7 @@ impl Task {
         let is_last_step = self.step() + 1 == self.job.steps.end;
         is_last_step
             && match self.role {
-                Role::Rehearsal { oldest } => oldest,
+                Role::Rehearsal { .. } => next.role == Role::Rehearsal { oldest: false },
                 _ => !self.goes_singly() && !next.goes_singly(),
             }
     }

@@ -22,8 +22,8 @@ use crate::model::Log;
 /// The most that one look reads from a pipe, so that an endless writer cannot hold the thread.
 const READ_BYTES: usize = 1 << 20;
 const PIPE_BYTES: usize = 64 << 10;
-/// How long a process gets to exit once its stdin is closed, and again once it is asked to end.
-const GRACE: [Duration; 2] = [Duration::from_millis(1000), Duration::from_millis(300)];
+/// How long a process gets once it is asked to end.
+const GRACE: Duration = Duration::from_millis(300);
 
 /// Dropping it kills its whole process group.
 pub struct Process {
@@ -199,17 +199,12 @@ impl Process {
         }
     }
 
-    /// Closes stdin, and gives it a moment to exit by itself.
-    pub fn close(&mut self, limit: usize) -> Option<ExitStatus> {
-        self.finish(GRACE[0], limit, &Stop::default()).ok()
-    }
-
     /// Asks it to end, and kills it if it does not.
     pub fn stop(mut self) {
         self.input = Input::default();
         self.group.iter().for_each(Group::terminate);
         let start = Instant::now();
-        while self.status.is_none() && start.elapsed() < GRACE[1] {
+        while self.status.is_none() && start.elapsed() < GRACE {
             self.pump();
             self.stdout.clear();
         }

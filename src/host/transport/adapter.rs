@@ -11,10 +11,16 @@ use super::wire::{Wire, Written, unfinished_line};
 use crate::config::Argv;
 use crate::host::blame::{Loss, Reply, Sending, Way};
 use crate::host::clock::Clock;
-use crate::host::process::{Process, describe_exit};
+use crate::host::process::{Process, Unfinished, describe_exit};
 use crate::host::shared::Shared;
 use crate::model::{Answer, Identity, with_tail};
 use crate::protocol;
+
+/// How long an adapter gets to exit once its stdin is closed. A leak checker does its work then, and
+/// reports by its exit code.
+const GRACE: Duration = Duration::from_secs(5);
+/// For an adapter that has already outstayed that.
+const SHORT_GRACE: Duration = Duration::from_secs(1);
 
 pub struct Adapter {
     shared: Arc<Shared>,
@@ -98,7 +104,7 @@ impl Transport for Adapter {
         Ok(Received { replies, stderr, loss, waited })
     }
 
-    fn kill(&mut self) -> Option<Loss> {
+    fn time_out(&mut self) -> Option<Loss> {
         let mut running = self.running.take()?;
         let way = Way::Silence { unfinished: unfinished_line(&running.process.stdout) };
         let stderr = running.stderr();
@@ -108,7 +114,13 @@ impl Transport for Adapter {
 
     fn close(&mut self) -> Option<Loss> {
         let mut running = self.running.take()?;
-        running.process.close(self.shared.context.config.max_line_bytes.get());
+        let (context, lingers) = (&self.shared.context, self.shared.lingers());
+        let grace = if lingers { SHORT_GRACE } else { GRACE };
+        let ended =
+            running.process.finish(grace, context.config.max_line_bytes.get(), &context.stop);
+        if ended == Err(Unfinished::Timeout) {
+            self.shared.note_lingering(GRACE);
+        }
         let (_, end) = running.replies(&self.shared);
         let loss = end.map(|way| Loss { way, stderr: running.stderr() });
         running.process.stop();

@@ -20,8 +20,13 @@ pub trait Transport {
     /// it reports a loss, the process is gone. It fails only for the orchestrator's own trouble.
     fn receive(&mut self, nap: Option<Duration>) -> Result<Received, Shortage>;
 
-    /// Ends a process that still owes replies, and describes its silence.
-    fn kill(&mut self) -> Option<Loss>;
+    /// Ends a process that has had its time, and describes its silence.
+    fn time_out(&mut self) -> Option<Loss>;
+
+    /// Ends a process whose replies nobody wants.
+    fn kill(&mut self) {
+        self.time_out();
+    }
 
     /// Ends a process that owes nothing, and says how it went if it ended by itself.
     fn close(&mut self) -> Option<Loss>;

@@ -4,6 +4,8 @@ mod adapter;
 mod arguments;
 mod interface;
 mod program;
+#[cfg(test)]
+pub mod simulated;
 mod wire;
 
 pub use adapter::Adapter;

@@ -70,7 +70,7 @@ impl Transport for Programs {
         Ok(Received { replies, waited: start.elapsed(), ..Received::default() })
     }
 
-    fn kill(&mut self) -> Option<Loss> {
+    fn time_out(&mut self) -> Option<Loss> {
         None
     }
 

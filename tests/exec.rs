@@ -157,7 +157,7 @@ fn a_choice_that_cannot_work_is_an_error_in_the_config() {
 
 #[test]
 fn the_temporary_folder_is_the_same_token_in_every_answer() {
-    let script = r#"echo "$1 in $(cd "${1%/*}" && pwd -P)""#;
+    let script = r#"echo "$1 in $(cd "$(dirname "$1")" && pwd -P)""#;
     let calls = format!(
         "{{ command = {}, file = {{ content = '', name = 'f.c' }} }}",
         json!(["sh", "-c", script, "sh", "{file}"])

@@ -1,7 +1,9 @@
 //! The one place that starts git. It is the user's own, with their settings and credentials.
 
+use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
 
 use crate::model::Diagnostic;
 
@@ -20,9 +22,38 @@ pub fn command(folder: &Path, arguments: &[&str]) -> Command {
 
 /// What a command printed, or, if it failed, an error in git's own words.
 pub fn output(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
-    let output = command
-        .output()
-        .map_err(|error| Diagnostic::error(format!("git cannot be started: {error}")))?;
+    printed(command.output())
+}
+
+/// [`output`] of a command that may wait on a network, which is ended once `stopped` says so.
+pub fn output_until(
+    command: &mut Command,
+    stopped: impl Fn() -> bool,
+) -> Result<Vec<u8>, Diagnostic> {
+    let mut run = || -> io::Result<Output> {
+        // Files, since the helpers that git starts would keep a pipe open.
+        let (mut out, mut err) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let mut child = command.stdout(out.try_clone()?).stderr(err.try_clone()?).spawn()?;
+        while child.try_wait()?.is_none() {
+            match stopped() {
+                true => child.kill()?,
+                false => std::thread::sleep(Duration::from_millis(20)),
+            }
+        }
+        let mut output = Output { status: child.wait()?, stdout: Vec::new(), stderr: Vec::new() };
+        for (file, bytes) in [(&mut out, &mut output.stdout), (&mut err, &mut output.stderr)] {
+            file.rewind()?;
+            file.read_to_end(bytes)?;
+        }
+        Ok(output)
+    };
+    let output = run();
+    if stopped() { Err(Diagnostic::error("interrupted")) } else { printed(output) }
+}
+
+fn printed(output: io::Result<Output>) -> Result<Vec<u8>, Diagnostic> {
+    let output =
+        output.map_err(|error| Diagnostic::error(format!("git cannot be started: {error}")))?;
     match output.status.success() {
         true => Ok(output.stdout),
         false => Err(Diagnostic::error(format!(

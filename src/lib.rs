@@ -56,6 +56,7 @@ mod scaffold;
 mod schemas;
 mod spreadsheet;
 mod store;
+mod update;
 
 pub use api::{CaseOutcome, Error, Results, Runner};
 #[doc(hidden)]

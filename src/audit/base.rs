@@ -54,7 +54,7 @@ impl Base {
         };
         let in_copy = |found: &Path| Some(copy.join(found.strip_prefix(&repo.top).ok()?));
         self.config.corpora.retain_mut(|corpus| {
-            let mut recorded = true;
+            let mut recorded = corpus.git.is_none();
             corpus.may_be_empty = true;
             let others = corpus.filled.iter_mut().chain(&mut corpus.errors);
             for (index, path) in [&mut corpus.path].into_iter().chain(others).enumerate() {

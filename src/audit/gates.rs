@@ -45,7 +45,8 @@ pub fn check(
     let repo = history.as_ref().map(|(repo, _)| *repo);
     let versioned = |corpus: &Corpus| {
         !formats::named(&corpus.format).has_files()
-            || repo.is_some_and(|repo| repo.holds(&config.root.join(&corpus.path)))
+            || corpus.git.is_none()
+                && repo.is_some_and(|repo| repo.holds(&config.root.join(&corpus.path)))
     };
     let (known, records) = (Known::load(&config.file)?, Records::load(&config.file)?);
     let (ledger, now) = (Ledger::load(config)?, Inventory::take(config, &known, versioned, stop)?);
@@ -67,8 +68,12 @@ pub fn check(
                 Change { config, repo, base: &base, records: &records, now: &now, then: &then };
             outcome.gates.extend(history_gates(&on, &change)?);
             let outside = config.corpora.iter().filter(|corpus| !versioned(corpus));
-            outcome.warnings.extend(outside.map(|corpus| {
-                format!("git has no file of {}, so changes there are unseen", corpus.path.display())
+            outcome.warnings.extend(outside.map(|corpus| match &corpus.git {
+                Some(address) => format!("changes in {address} are unseen: `update` lists them"),
+                None => format!(
+                    "git has no file of {}, so changes there are unseen",
+                    corpus.path.display()
+                ),
             }));
         }
         had_config = base.had_config;

@@ -8,6 +8,7 @@ use crate::config::{Config, Implementation, Selector, Suite};
 use crate::json::Value;
 use crate::model::{
     Case, Divergence, Evidence, Expectation, MatchMode, Parity, Rules, Selection, Step,
+    as_configured,
 };
 use crate::store::Known;
 
@@ -63,7 +64,7 @@ impl<'a> Suites<'a> {
 
 fn runs(suite: &Suite, selector: &mut Selector, case: &Case) -> bool {
     selector.notice(&case.id);
-    let (file, mut adjusted) = (&case.origin.file.shown, case.clone());
+    let (file, mut adjusted) = (as_configured(&case.origin.file.shown), case.clone());
     suite.paths.as_ref().is_none_or(|paths| paths.iter().any(|glob| glob.matches(file)))
         && selector.in_suite(case)
         && selector.adjust(&mut adjusted).is_ok()

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::flags::{Global, RunArgs};
-use super::{audit, bisect, call, check_adapter, diff, fuzz, merge, mutate, scaffold};
+use super::{audit, bisect, call, check_adapter, diff, fuzz, merge, mutate, scaffold, update};
 
 const EXIT_CODES: &str = "Exit codes: 0 all that ran passed or was known; 1 a case or a gate failed; \
 2 the run cannot be trusted; 130 interrupted.";
@@ -44,6 +44,8 @@ pub enum Command {
     Merge(merge::MergeArgs),
     /// Show what changed between two reports
     Diff(diff::DiffArgs),
+    /// Move each `git` corpus to a newer commit, and list the cases that changed
+    Update(update::UpdateArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

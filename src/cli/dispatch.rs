@@ -12,7 +12,7 @@ use super::exit::{Exit, ExitResult};
 use super::flags::RunArgs;
 use super::{
     audit, bisect, call, check_adapter, diff, doctor, fuzz, inspect, list, merge, mutate, oneliner,
-    run, scaffold,
+    run, scaffold, update,
 };
 use crate::host::Stop;
 use crate::model::Diagnostic;
@@ -80,6 +80,7 @@ fn subcommand(app: &App, command: Command, run: RunArgs) -> ExitResult {
         Command::Mutate(args) => mutate::run(app, &args),
         Command::Merge(args) => merge::run(app, &args),
         Command::Diff(args) => diff::run(app, &args),
+        Command::Update(args) => update::run(app, &args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "orchestrator", &mut script);

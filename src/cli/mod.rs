@@ -23,5 +23,6 @@ mod reporting;
 mod run;
 mod scaffold;
 mod single;
+mod update;
 
 pub use dispatch::main;

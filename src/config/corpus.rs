@@ -1,7 +1,7 @@
 //! `[[corpus]]`: where cases come from, and how their outputs are compared.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Component, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::golden::GoldenTree;
 use super::json_cases::JsonCases;
 use super::normalise::Normalisers;
-use super::{Argv, Checker};
+use super::{Address, Argv, Checker, Rev};
 use crate::json::{Pattern, Pointer};
 use crate::model::{Diagnostic, Evidence, MatchMode, Name};
 
@@ -18,6 +18,11 @@ use crate::model::{Diagnostic, Evidence, MatchMode, Name};
 pub struct Corpus {
     /// A folder, or one file.
     pub path: PathBuf,
+    /// A repository. The corpus is then `path` within its commit `rev`.
+    pub git: Option<Address>,
+    pub rev: Option<Rev>,
+    /// The branch that `update` follows. By default, the repository's own default.
+    pub branch: Option<Rev>,
     /// How its cases are written down.
     #[schemars(with = "String")]
     pub format: Name,
@@ -62,6 +67,9 @@ impl Default for Corpus {
     fn default() -> Self {
         Self {
             path: "vectors".into(),
+            git: None,
+            rev: None,
+            branch: None,
             format: Self::DEFAULT_FORMAT.into(),
             prefix: String::new(),
             implementations: None,
@@ -99,7 +107,41 @@ impl Corpus {
         ]
     }
 
+    /// The keys that name files or folders, with their values.
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut PathBuf)> {
+        let paths = [
+            ("path", Some(&mut self.path)),
+            ("filled", self.filled.as_mut()),
+            ("errors", self.errors.as_mut()),
+        ];
+        paths.into_iter().filter_map(|(key, path)| Some((key, path?)))
+    }
+
+    fn check_git(&self, at: &mut Checker) {
+        if self.git.is_none() {
+            for (key, _) in [("rev", &self.rev), ("branch", &self.branch)]
+                .iter()
+                .filter(|(_, value)| value.is_some())
+            {
+                at.report(key, Diagnostic::error(format!("`{key}` needs the key `git`")));
+            }
+            return;
+        }
+        if self.rev.is_none() {
+            let hint = "write rev = \"HEAD\", and `orchestrator update` pins the newest commit";
+            at.report("git", Diagnostic::error("`git` needs the key `rev`").hint(hint));
+        }
+        for (key, path) in self.clone().paths_mut() {
+            if !path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir)) {
+                let cause =
+                    format!("with `git`, `{key}` leads down from the top of the repository");
+                at.report(key, Diagnostic::error(cause));
+            }
+        }
+    }
+
     pub(super) fn check(&self, implementations: &[&str], at: &mut Checker) {
+        self.check_git(at);
         at.refer(
             "implementations",
             "implementation",

@@ -12,7 +12,7 @@ use super::source::{MAX_PROBLEMS, Source};
 use crate::files;
 use crate::model::{Diagnostic, Problems, suggestion};
 
-const MAX_BYTES: u64 = 8 << 20;
+pub(super) const MAX_BYTES: u64 = 8 << 20;
 
 /// The text of a TOML file.
 pub struct Document(Source);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::sieve::Sieve;
 use super::{Config, PathGlob, Suite};
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, as_configured};
 
 /// A suite's `paths` and the config's `skip_path`, with a count of what each matched.
 pub struct PathRules {
@@ -49,6 +49,7 @@ impl PathRules {
     /// Whether a file is opened. `shown` is its path as the config leads to it, and `within` the part
     /// that a `skip_path` may be a piece of.
     pub fn opens(&mut self, shown: &str, within: &str) -> bool {
+        let shown = as_configured(shown);
         if let Some(Globs { globs, hits, sieve }) = &mut self.only {
             let candidates = sieve.candidates(shown);
             let matching = candidates.iter().filter(|index| globs[**index].matches(shown));
@@ -63,6 +64,7 @@ impl PathRules {
     /// The first `skip_path` that covers a file.
     fn skip(&self, shown: &str, within: &str) -> Option<usize> {
         let Globs { globs, sieve, .. } = &self.skips;
+        let [shown, within] = [shown, within].map(as_configured);
         let covers =
             |index: &usize| within.contains(globs[*index].text()) || globs[*index].matches(shown);
         sieve.candidates(&[shown, within].join("/")).iter().copied().find(covers)
@@ -76,6 +78,8 @@ impl PathRules {
 
     /// Whether a file at or below `folder` could be opened.
     pub fn reaches(&self, folder: &Path) -> bool {
+        let folder = folder.to_string_lossy();
+        let folder = Path::new(as_configured(&folder));
         let allowed = |only: &Globs| only.globs.iter().any(|glob| glob.reaches(folder));
         self.only.as_ref().is_none_or(allowed) && !self.skips(&format!("{}/", folder.display()))
     }

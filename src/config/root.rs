@@ -24,6 +24,9 @@ pub struct Config {
     /// The file's folder, absolute.
     #[serde(skip)]
     pub root: PathBuf,
+    /// The project that `git` corpora are fetched for: `root`, unless that is a temporary copy.
+    #[serde(skip)]
+    pub home: PathBuf,
     /// Folders that are searched for commands before PATH.
     #[serde(default)]
     pub path: Vec<PathBuf>,
@@ -102,6 +105,7 @@ impl Config {
         config.root = folder
             .canonicalize()
             .map_err(|error| Diagnostic::error(error).in_file(folder.display()))?;
+        config.home = config.root.clone();
         config.file = file.to_owned();
         Ok(config)
     }
@@ -143,7 +147,11 @@ impl Config {
     /// The folder in which the tool keeps what it can do without: build stamps and timings.
     /// It is made with a `.gitignore` of its own, so that no project needs a line for it.
     pub fn state_folder(&self) -> PathBuf {
-        let folder = self.root.join(".orchestrator");
+        Self::state_folder_of(&self.root)
+    }
+
+    pub fn state_folder_of(root: &Path) -> PathBuf {
+        let folder = root.join(".orchestrator");
         if !folder.exists() {
             // A project may be read only.
             let _ = files::write(&folder.join(".gitignore"), "*\n");

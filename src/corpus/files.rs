@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::regressions;
+use super::{checkout, regressions};
 use crate::config::{Config, Corpus, PathRules, Suite};
 use crate::formats::content::not_a_file;
 use crate::formats::loader::{Finder, Log};
@@ -59,7 +59,11 @@ impl<'a> Files<'a> {
 
 /// What lies above a corpus elsewhere on the machine is no part of its files' names.
 fn within(file: &SourceFile) -> &str {
-    if Path::new(&file.shown).is_absolute() { &file.relative } else { &file.shown }
+    if Path::new(&file.shown).is_absolute() && !file.is_fetched() {
+        &file.relative
+    } else {
+        &file.shown
+    }
 }
 
 impl Finder for Files<'_> {
@@ -75,7 +79,22 @@ impl Finder for Files<'_> {
         };
         let entries = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
         let mut files = Vec::new();
-        for entry in entries.filter_entry(visible) {
+        let mut entries = entries.filter_entry(visible);
+        while let Some(entry) = entries.next() {
+            if let (Ok(entry), Some(_)) = (&entry, &corpus.git)
+                && let Some(cause) = checkout::foreign(entry, self.config)
+            {
+                let shown = &self.source(corpus, entry.path()).shown;
+                let is_folder = entry.file_type().is_dir();
+                if !self.paths.skips(&format!("{shown}{}", if is_folder { "/" } else { "" })) {
+                    let hint = "a [[skip_path]] leaves it out";
+                    log.report(Diagnostic::error(cause).in_file(shown).hint(hint));
+                }
+                if is_folder {
+                    entries.skip_current_dir();
+                }
+                continue;
+            }
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry)

@@ -10,7 +10,9 @@ use super::reading::Reading;
 use super::regressions;
 use crate::config::{Config, Selector, Suite};
 use crate::formats::loader::Log;
-use crate::model::{Case, Diagnostic, Digest, Problems, Selection, Severity, Shard, nearest, safe};
+use crate::model::{
+    Case, Diagnostic, Digest, Fetched, Problems, Selection, Severity, Shard, nearest, safe,
+};
 
 /// Reading keeps this far ahead of selecting. So a corpus within it is checked whole before its
 /// first case runs, while a larger one needs no more memory.
@@ -40,6 +42,7 @@ pub struct Loaded {
     /// How many cases the filter let through, in all shards.
     filtered: usize,
     pub digest: Digest,
+    pub fetched: Vec<Fetched>,
     pub skipped_files: Vec<(String, usize)>,
     /// Whether reading went on to the end.
     pub finished: bool,
@@ -84,10 +87,16 @@ pub fn load(config: &Config, query: &Query, sink: impl FnMut(Case) -> bool) -> L
     let mut reading = Reading::new(config, &query.suite);
     reading.corpora(&mut take);
     reading.findings(&mut take);
-    let Reading { files: Files { paths, unopened, .. }, log, ids, .. } = reading;
+    let Reading { files: Files { paths, unopened, .. }, log, ids, fetched, .. } = reading;
     let Log { diagnostics, stopped, .. } = log;
-    let mut loaded =
-        Loaded { diagnostics, ids, unopened, skipped_files: paths.skipped(), ..Loaded::default() };
+    let mut loaded = Loaded {
+        diagnostics,
+        ids,
+        fetched,
+        unopened,
+        skipped_files: paths.skipped(),
+        ..Loaded::default()
+    };
     if query.strict {
         loaded.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
     }

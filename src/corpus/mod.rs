@@ -1,13 +1,16 @@
 //! Reads every corpus of a config, and selects and streams its cases.
 
+mod checkout;
 mod detach;
 mod files;
 mod ids;
 mod load;
 mod reading;
 pub mod regressions;
+mod remote;
 mod stream;
 
+pub use checkout::Checkouts;
 pub use detach::file_text;
 pub use load::{Loaded, Query, collect, find, load, would_open};
 pub use reading::methods;

@@ -1,15 +1,17 @@
 //! One pass over the corpora: each is read by its format, and then the saved findings.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::mem;
 
+use super::checkout::Checkouts;
 use super::files::Files;
 use super::ids::Ids;
 use super::regressions::{self, Methods};
 use crate::config::{Config, Corpus, Suite};
 use crate::formats::loader::{Loader, Log};
 use crate::formats::{self, normalise};
-use crate::model::{Case, Diagnostic};
+use crate::model::{Case, Diagnostic, Fetched};
 
 /// Takes each case, and says whether it wants more.
 type Sink<'a> = &'a mut dyn FnMut(Case) -> bool;
@@ -19,6 +21,7 @@ pub struct Reading<'a> {
     pub files: Files<'a>,
     pub log: Log,
     pub ids: Ids,
+    pub fetched: Vec<Fetched>,
     methods: Methods,
 }
 
@@ -31,8 +34,8 @@ pub fn methods(config: &Config) -> Methods {
 
 impl<'a> Reading<'a> {
     pub fn new(config: &'a Config, suite: &Suite) -> Self {
-        let (log, ids, methods) = Default::default();
-        Self { config, files: Files::new(config, suite), log, ids, methods }
+        let (log, ids, fetched, methods) = Default::default();
+        Self { config, files: Files::new(config, suite), log, ids, fetched, methods }
     }
 
     pub fn corpora(&mut self, sink: Sink<'_>) {
@@ -40,12 +43,33 @@ impl<'a> Reading<'a> {
             if self.log.stopped {
                 break;
             }
-            let before = self.progress();
+            let Some(corpus) = self.located(corpus) else { continue };
+            let (corpus, before) = (&*corpus, self.progress());
             self.corpus(corpus, sink);
             if self.progress() == before && !corpus.may_be_empty && self.files.reaches(corpus) {
                 empty(self.config, corpus).into_iter().for_each(|problem| self.log.report(problem));
             }
         }
+    }
+
+    /// The corpus with paths that lead to its files, or nothing after an error.
+    fn located<'c>(&mut self, corpus: &'c Corpus) -> Option<Cow<'c, Corpus>> {
+        let (Some(address), Some(rev)) = (&corpus.git, &corpus.rev) else {
+            return Some(Cow::Borrowed(corpus));
+        };
+        let located = Checkouts::new(self.config, address).locate(corpus, rev);
+        let (located, fetched) = located.map_err(|problem| self.log.report(problem)).ok()?;
+        if !self.fetched.contains(&fetched) {
+            if rev.could_move() {
+                let cause = format!(
+                    "`rev = \"{rev}\"` of {address} could move, so other machines may get other cases"
+                );
+                let hint = format!("write rev = \"{}\", which this one has", fetched.commit);
+                self.log.report(Diagnostic::warning(cause).hint(hint));
+            }
+            self.fetched.push(fetched);
+        }
+        Some(Cow::Owned(located))
     }
 
     /// A corpus that adds no case, no error and no file left out has nothing in it.
@@ -76,7 +100,7 @@ impl<'a> Reading<'a> {
     }
 
     fn corpus(&mut self, corpus: &Corpus, sink: Sink<'_>) {
-        let Self { config, files, log, ids, methods } = self;
+        let Self { config, files, log, ids, methods, .. } = self;
         let format = formats::named(&corpus.format);
         let mut take = |corpus: &Corpus, mut case: Case, wanted: bool| {
             adopt(corpus, &mut case);

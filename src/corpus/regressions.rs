@@ -71,6 +71,7 @@ impl Methods {
         self.0.get(method).cloned().unwrap_or_else(|| {
             let holds = |corpus: &&Corpus| {
                 corpus.format == Corpus::DEFAULT_FORMAT
+                    && corpus.git.is_none()
                     && config.root.join(FOLDER).starts_with(config.root.join(&corpus.path))
             };
             let corpus = config.corpora.iter().find(holds).cloned().unwrap_or_default();

@@ -34,7 +34,9 @@ pub fn targets(config: &Config, suite: &Suite, id: Option<&str>) -> Result<Vec<T
     // A project can fuzz before it has a vector.
     let mut config = config.clone();
     let default = Corpus::default().path;
-    config.corpora.retain(|corpus| corpus.path != default || config.root.join(&default).exists());
+    config.corpora.retain(|corpus| {
+        corpus.git.is_some() || corpus.path != default || config.root.join(&default).exists()
+    });
 
     let cases = single_steps(&config, suite)?;
     let whole = Suite { paths: None, allow_tests: None, ..suite.clone() };

@@ -51,5 +51,9 @@ fn check(corpus: &Corpus, at: &mut Checker) {
             at.report("format", Diagnostic::error(cause));
         }
     }
+    if corpus.git.is_some() && !format.has_files() {
+        let cause = format!("format = \"{}\" reads no files, so `git` cannot apply", format.name());
+        at.report("git", Diagnostic::error(cause));
+    }
     format.check(corpus, at);
 }

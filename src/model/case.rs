@@ -49,6 +49,13 @@ pub struct SourceFile {
     pub relative: String,
 }
 
+impl SourceFile {
+    /// Whether it belongs to a commit of another repository.
+    pub fn is_fetched(&self) -> bool {
+        self.shown.contains(super::fetched::CHECKOUTS)
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Origin {
     pub file: Arc<SourceFile>,

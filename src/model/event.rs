@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseResult, CaseStatus, Diagnostic, Digest, Fingerprint, Name, Problems, Stale,
+    CaseResult, CaseStatus, Diagnostic, Digest, Fetched, Fingerprint, Name, Problems, Stale,
     wildcard_matches,
 };
 use crate::json::Json;
@@ -156,6 +156,7 @@ pub struct Summary {
     pub tally: Tally,
     /// Of every case in the suite, whatever the filter or shard.
     pub corpus_digest: Digest,
+    pub fetched: Vec<Fetched>,
     /// Whether every selected case was put to every implementation.
     pub complete: bool,
     pub interrupted: bool,

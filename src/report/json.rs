@@ -12,8 +12,8 @@ use super::spool::{self, Spool};
 use crate::json::Pointer;
 use crate::model::{
     Answer, Case, CaseResult, CaseStatus, Difference, Digest, Evidence, Expectation, Fault,
-    Finding, FindingKind, Identity, Mark, MatchMode, Outcome, Plan, Selection, Shard, Stale,
-    Status, Summary, Tally,
+    Fetched, Finding, FindingKind, Identity, Mark, MatchMode, Outcome, Plan, Selection, Shard,
+    Stale, Status, Summary, Tally,
 };
 use crate::store::AnswerRecord;
 
@@ -27,6 +27,9 @@ pub struct Header<'a> {
     suite: &'a str,
     commit: Option<&'a str>,
     corpus_digest: Digest,
+    /// The commits of the `git` corpora.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fetched: Option<&'a [Fetched]>,
     selection: &'a Selection,
     shard: Option<Shard>,
     complete: bool,
@@ -196,6 +199,7 @@ impl<'a> Header<'a> {
             suite: &plan.suite,
             commit: plan.commit.as_deref(),
             corpus_digest: summary.corpus_digest,
+            fetched: Some(&summary.fetched[..]).filter(|all| !all.is_empty()),
             selection: &plan.selection,
             shard: plan.shard,
             complete: summary.complete,

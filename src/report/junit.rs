@@ -105,7 +105,9 @@ fn write_properties(plan: &Plan, summary: &Summary, out: &mut impl Write) -> io:
     let run = [("commit", plan.commit.clone()), ("shard", plan.shard.map(|it| it.to_string()))];
     let reused = ("reused", (summary.reused > 0).then(|| summary.reused.to_string()));
     let warnings = summary.warnings.iter().map(|warning| ("warning", Some(warning.clone())));
-    let run = run.into_iter().chain([reused]).chain(warnings);
+    let fetched = summary.fetched.iter();
+    let fetched = fetched.map(|it| ("corpus", Some(format!("{} at {}", it.git, it.commit))));
+    let run = run.into_iter().chain(fetched).chain([reused]).chain(warnings);
     let run = run.filter_map(|(name, value)| Some((name.to_owned(), value?)));
     let implementations = plan.implementations.iter().flat_map(|identity| {
         facts(identity).map(|(key, value)| (format!("{}.{key}", identity.id), value))

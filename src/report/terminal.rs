@@ -123,6 +123,10 @@ impl Terminal {
             &sections.iter().flat_map(|section| ["\n", section]).chain(["\n"]).collect::<String>(),
         );
         self.console.diagnostics(self.warnings.iter().chain(&summary.errors));
+        for it in &summary.fetched {
+            let commit = super::overall::short(&it.commit);
+            self.console.print(&format!("corpus {} at {commit}\n", text::safe(&it.git)));
+        }
         self.console.print(&self.summary(plan, summary));
     }
 

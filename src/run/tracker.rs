@@ -87,6 +87,7 @@ impl<'a> Tracker<'a> {
         }
         Summary {
             corpus_digest: loaded.digest,
+            fetched: loaded.fetched.clone(),
             skipped_files: loaded.skipped_files.clone(),
             complete,
             interrupted,

@@ -136,6 +136,7 @@ impl<'a> Sandbox<'a> {
     pub fn config(&self) -> Result<Config, Problems> {
         let mut config = Config::load(&self.mirror(&self.original.config_file))?;
         config.path.extend(self.original.tools.iter().cloned());
+        config.home = self.original.config_file.with_file_name("");
         Ok(config)
     }
 

@@ -1,6 +1,7 @@
 //! Inputs to cases.
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::expected::Goldens;
@@ -9,7 +10,7 @@ use crate::config::golden::GoldenTree;
 use crate::config::{Corpus, Encoding};
 use crate::formats::loader::Loader;
 use crate::json::{Json, Pointer};
-use crate::model::{Case, Evidence, Name, Origin, Rules, Step};
+use crate::model::{Case, Evidence, Name, Origin, Rules, Step, as_configured};
 
 /// A golden tree, and what all its cases have in common.
 pub struct Tree<'a> {
@@ -93,7 +94,9 @@ impl<'a> Tree<'a> {
         let origin = Origin { file: input.file.clone(), line: 1 };
         let (folder, name) = split(&input.file.relative);
         // An input at the top of the tree is named after the corpus's own folder.
-        let top = self.layout.corpus.path.file_name().map_or(".".into(), OsStr::to_string_lossy);
+        let path = self.layout.corpus.path.to_string_lossy();
+        let top =
+            Path::new(as_configured(&path)).file_name().map_or(".".into(), OsStr::to_string_lossy);
         let group = if folder.is_empty() { &top } else { folder };
         let mut case = Case::new(group, name, origin, vec![step], self.rules.clone());
         case.implementations = input.implementations;

@@ -16,7 +16,7 @@ use super::changes::{Change, Changes, Run, Statuses};
 use super::claims::Claims;
 use super::overall::{self, Trouble};
 use super::text::clipped;
-use crate::model::{CaseResult, Digest, Identity, Plan, Summary, Tally};
+use crate::model::{CaseResult, Digest, Fetched, Identity, Plan, Summary, Tally};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -40,6 +40,7 @@ struct Head<'a> {
     seconds: f64,
     reused: usize,
     corpus_digest: Digest,
+    fetched: &'a [Fetched],
     command: &'a str,
     failures: Vec<Trouble<'a>>,
     warnings: Vec<String>,
@@ -122,6 +123,7 @@ impl HtmlReport {
             seconds: summary.elapsed.as_secs_f64(),
             reused: summary.reused,
             corpus_digest: summary.corpus_digest,
+            fetched: &summary.fetched,
             command: &plan.command,
             failures: overall::troubles(summary),
             warnings: summary.warnings.iter().map(|warning| clipped(warning, 1000)).collect(),

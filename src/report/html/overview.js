@@ -20,6 +20,7 @@ export function heading() {
   const { filter, tags, implementations } = run.selection;
   const facts = [
     run.commit && `commit ${run.commit.slice(0, 10)}`,
+    ...run.fetched.map((it) => `corpus ${it.git} at ${it.commit.slice(0, 10)}`),
     `${run.started.slice(0, 16).replace("T", " ")} UTC`,
     `${count(run.tally.total, "case")} on ${count(run.implementations.length, "implementation")} in ${duration(run.seconds)}`,
     run.shard && `shard ${run.shard.index}/${run.shard.count}`,

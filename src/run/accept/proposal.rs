@@ -36,6 +36,8 @@ pub enum Refusal {
     Hollow,
     #[error("its corpus has no place to record a value")]
     ReadOnly,
+    #[error("its corpus is fetched with `git`, and is never written")]
+    Fetched,
     #[error("--accept did not record its expected value; --force overwrites it")]
     Unrecorded,
     #[error("its corpus counts goldens as absolute evidence; --force writes them all the same")]
@@ -75,6 +77,9 @@ pub fn propose(result: &CaseResult, force: bool) -> Result<Vec<Change>, Refusal>
     objection(&verdict).map_or(Ok(()), Err)?;
     if !verdict.marks.iter().any(|mark| mark.status == Status::Passed) {
         return Err(Refusal::Hollow);
+    }
+    if case.origin.file.is_fetched() {
+        return Err(Refusal::Fetched);
     }
     changes.iter().try_for_each(|change| may_write(&case.steps[change.step], force))?;
     Ok(changes)

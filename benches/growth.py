@@ -117,7 +117,9 @@ def long_session(folder: Path, size: int) -> Callable[[], Usage]:
 
 def yaml_aliases(folder: Path, size: int) -> Callable[[], Usage]:
     corpus = table("corpus", {"path": "t.yaml", "format": "json", "method": "t"})
-    layout = 'json = { syntax = "yaml", cases = "/*", input = "/in", expected = "/out" }'
+    layout = (
+        'json = { syntax = "yaml", cases = "/*", input = "/in", expected = "/out" }'
+    )
     configure(folder, ECHO, corpus, layout)
     cases = (f"- in: &{name} [{name}]\n  out: *{name}\n" for name in numbered(size))
     (folder / "t.yaml").write_text("".join(cases))
@@ -166,7 +168,9 @@ MEMORY: list[tuple[str, Callable[[Path], Usage], int]] = [
 
 def growth(folder: Path, count: int) -> None:
     for title, work, size in WORKS:
-        large, small = (work(folder / f"{work.__name__}{n}", n) for n in (10 * size, size))
+        large, small = (
+            work(folder / f"{work.__name__}{n}", n) for n in (10 * size, size)
+        )
         measured = pairs(count, large, small)
         row(
             f"{10 * size:,} {title}",

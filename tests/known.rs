@@ -151,7 +151,7 @@ fn a_suite_that_changes_its_cases_has_entries_of_its_own() {
 #[test]
 fn a_damaged_file_is_an_error_with_its_line_and_a_reason_is_required() {
     let project = recorded();
-    project.run(&["--record-known"]).exits(2).says("--reason");
+    project.run(&["--record-known", "--reason", " "]).exits(2).says("--reason");
     project.write(FILE, project.read(FILE).replace("\"digest\"", "\"digets\""));
     project.run(&[]).exits(2).says("known-divergences.json:7:").says("digets");
 }

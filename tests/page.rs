@@ -33,7 +33,7 @@ fn the_page_leads_with_changes_and_each_summary_opens_into_its_cases() {
     for (link, ids) in [
         ("#matrix td:last-child a", &["t/breaks", "t/spreads"][..]),
         (".card.passed h3 a", &["t/heals"]),
-        ("#causes a", &["t/stuck"]),
+        ("#causes a[href$=-a]", &["t/stuck", "t/spreads"]),
     ] {
         page.click(link);
         assert_eq!(page.texts(IDS), ids);
@@ -64,7 +64,7 @@ fn the_keyboard_reaches_the_search_a_filter_and_a_case() {
     ]);
     let project = Project::of(&["a", "b"], vectors);
     let mut page = page(&project, 1);
-    assert_eq!(page.texts("#causes li"), ["✕ 3b: wrong output in t"]);
+    assert_eq!(page.texts("#causes li :is(.badge, a)"), ["✕ 3", "b: wrong output in t"]);
     ["/", "t", "/", "o"].into_iter().for_each(|key| page.press(key));
     assert_eq!(page.texts(IDS), ["t/one", "t/only", "t/on"]);
     ["Tab", "f", "Tab", "Tab", "Tab", "Enter"].into_iter().for_each(|key| page.press(key));
@@ -152,4 +152,88 @@ fn a_hundred_thousand_cases_are_searched_and_never_all_drawn() {
     page.call("Input.insertText", json!({"text": "g99/ -999"}));
     assert_eq!(page.texts(IDS), ["g99/case-999"]);
     assert_eq!(page.texts("[open] .command"), ["orchestrator --inspect g99/case-999"]);
+}
+
+/// `a` fails 40 cases in `t`. In `u`, `b` has a known divergence and lacks a method, and one case is not run.
+fn varied() -> Project {
+    let project = Project::of(&["a", "b"], json!([vector("fine", &[])]));
+    let lacking = json!({"id": "lacking", "method": "rare", "parity_class": "intended",
+        "input": {"output": 1, "by": {"b": {"error": -32601}}}, "expected": 1});
+    let later = json!({"id": "later", "input": 1, "skip": true, "skip_reason": "not yet"});
+    let lone = json!({"id": "lone", "input": 1, "implementations": ["a"]});
+    let vectors = json!([vector("old", &["b"]), lacking, later, lone]);
+    project.write("vectors/u.json", json!({ "vectors": vectors }).to_string());
+    project.run(&["--record-known", "--reason", "b is old"]).exits(0);
+    project.vectors((0..40).map(|number| vector(&format!("v{number}"), &["a"])).collect())
+}
+
+#[test]
+fn back_undoes_a_choice_and_returns_to_the_place_in_the_list() {
+    let project = varied();
+    let mut page = page(&project, 1);
+    let back = "new Promise((done) => { addEventListener('hashchange', done); history.back() })";
+    ["/", "Tab", "k"].into_iter().for_each(|key| page.press(key));
+    assert_eq!(page.texts(IDS), ["u/old"]);
+    page.eval(back);
+    assert_eq!(page.texts("#found"), ["44 of 44 cases"]);
+
+    page.click("#cases .more");
+    page.click("[data-id='t/v35'] summary");
+    let top = page.eval("(document.querySelector('[open]').scrollIntoView(), scrollY)");
+    page.click("[open] .body a");
+    assert_eq!(page.texts(IDS), ["t/v35"]);
+    page.eval(back);
+    assert_eq!((page.texts("[open] .id"), page.eval("scrollY")), (vec!["t/v35".to_owned()], top));
+}
+
+#[test]
+fn a_list_says_why_it_is_empty_and_its_badges_follow_the_implementation() {
+    let project = varied();
+    let mut page = page(&project, 1);
+    let cause = page.eval("document.querySelector('#causes a').hash");
+    let mut shown = |fragment: &str, selector| {
+        page.open(&newest(&project, "html"), fragment);
+        page.texts(selector)
+    };
+    let badges = "summary > .badge";
+    assert_eq!(shown("#case=t/v1&impl=b", badges), ["✓ passed"]);
+    assert_eq!(shown("#status=skipped", badges), ["○ not run", "○ no verdict"]);
+    assert!(shown("#impl=gone", ".empty")[0].contains("no implementation “gone”. It has a, b."));
+    assert!(shown("#q=zzz", ".empty")[0].starts_with("No case passes"));
+    assert_eq!(shown("", "#matrix .total td"), ["✓2 ✕40 ○2", "✓40 ≈1 ○2"]);
+    assert_eq!(shown("", ".counts li"), ["b is old b 1", "rare b 1"]);
+    assert_eq!(shown("#known=b+is+old", IDS), ["u/old"]);
+    assert_eq!(shown("#unsupported=rare", IDS), ["u/lacking"]);
+
+    // In the next run, a larger cause comes before it.
+    let vectors = json!([vector("p", &["b"]), vector("q", &["b"]), vector("r", &["a"])]);
+    project.write("vectors/t.json", json!({ "vectors": vectors }).to_string());
+    project.run(&["--report"]).exits(1);
+    assert_eq!(shown(cause.as_str().unwrap(), IDS), ["t/r"]);
+}
+
+#[test]
+fn on_a_phone_nothing_overflows_and_a_key_leads_to_a_diff_of_whole_escapes() {
+    let long = "a-long-word".repeat(20);
+    let case = json!({"id": long, "input": "one\n\u{e8}\nthree", "expected": "one\n\u{e9}\nthree"});
+    let hello = json!({"hello": {"version": long, "meta": {"flags": long}}});
+    let project = Project::new(puppet_with("a", hello));
+    project.write("vectors/t.json", json!({"id": long, "vectors": [case]}).to_string());
+    let mut page = page(&project, 1);
+    let phone = json!({"width": 360, "height": 640, "deviceScaleFactor": 1, "mobile": false});
+    page.call("Emulation.setDeviceMetricsOverride", phone);
+    ["Tab", "Enter"].into_iter().for_each(|key| page.press(key));
+    assert_eq!(page.eval("document.activeElement.tagName"), "SUMMARY");
+    assert_eq!(page.texts("mark"), ["\\u{e9}", "\\u{e8}", "\u{e9}", "\u{e8}"]);
+    let wide = "[...document.querySelectorAll('html, .scroll')].filter((it) => it.scrollWidth > it.clientWidth)";
+    assert_eq!(
+        page.eval(&format!("{wide}.map((it) => it.parentElement?.id ?? 'page')")),
+        json!([])
+    );
+
+    for (outcome, says) in [("resolve", "✓ Copied"), ("reject", "✕ Not copied")] {
+        page.eval(&format!("void (navigator.clipboard.writeText = () => Promise.{outcome}())"));
+        page.click(".run button");
+        assert!(page.texts(".copied")[0].starts_with(says));
+    }
 }

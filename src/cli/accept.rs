@@ -1,29 +1,61 @@
 //! `--accept`.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::app::App;
-use super::exit::{Exit, ExitResult};
+use super::exit::Exit;
 use super::flags::RunArgs;
+use super::record::no_such_cause;
 use super::reporting::announce;
 use crate::config::Config;
-use crate::model::{Case, Diagnostic, Event, Fault, Problems, Summary};
-use crate::report::Reports;
+use crate::judge::symptoms;
+use crate::model::{
+    Case, CaseResult, CauseId, Diagnostic, Event, Expectation, Fault, Problems, Summary,
+};
 use crate::report::failure::findings;
-use crate::report::text::{count, expectation, safe};
+use crate::report::text::{contrast, count, expectation, safe};
+use crate::report::{Progress, Reports};
 use crate::run::{Acceptance, Acceptor, Change, Options, Policy, Source, run_suite};
 use crate::store::Known;
 
 const VALUE_BYTES: usize = 160;
 
-pub fn run(app: &App, args: &RunArgs, config: &Config, options: &Options) -> ExitResult {
+pub struct Accepted {
+    /// The ids of the cases that were changed.
+    pub cases: Vec<String>,
+    pub exit: Exit,
+}
+
+pub fn run(
+    app: &App,
+    args: &RunArgs,
+    config: &Config,
+    options: &Options,
+) -> Result<Accepted, Problems> {
     if let Some(suite) = options.request.suite.variant() {
         let cause = format!("suite `{suite}` changes its cases, so it has nothing to accept");
         return Err(Diagnostic::error(cause).hint("use a suite that runs them as written").into());
     }
     let mut acceptor = Acceptor::new(args.force);
     let mut details = Details::new();
-    let mut faults = trust(gather(app, args, config, options, &mut acceptor, &mut details)?)?;
+    let (mut idle, mut others) = (Vec::from_iter(&args.cause), HashSet::new());
+    let mut note = |result: &CaseResult| {
+        if !args.cause.is_empty() {
+            let symptoms = symptoms(result);
+            let covers = |id: &CauseId| symptoms.iter().any(|symptom| id.covers(symptom));
+            idle.retain(|id| !covers(id));
+            if !args.cause.iter().any(covers) {
+                others.extend((!symptoms.is_empty()).then(|| result.case.id.clone()));
+                return;
+            }
+        }
+        if acceptor.note(result, false).is_some() {
+            details.insert(result.case.index, findings(result, app.console.paint));
+        }
+    };
+    let mut faults = trust(gather(app, args, config, options, &mut note)?)?;
+    idle.first().map_or(Ok(()), |id| Err(no_such_cause(id)))?;
     faults.extend(judge_sharers(app, config, options, &mut acceptor)?);
 
     let unchanged = acceptor.unchanged;
@@ -37,13 +69,21 @@ pub fn run(app: &App, args: &RunArgs, config: &Config, options: &Options) -> Exi
         app.console.print(&format!("{label} {}: {}\n", fault.implementation, safe(&fault.message)));
     }
     let kept = acceptances.iter().filter(|acceptance| acceptance.outcome.is_err()).count();
-    let accepted = count(acceptances.len() - kept, "case");
+    let changed = acceptances.iter().filter(|acceptance| acceptance.outcome.is_ok());
+    let cases = Vec::from_iter(changed.map(|acceptance| acceptance.case.id.clone()));
+    cases.iter().for_each(|id| _ = others.remove(id));
+    let accepted = count(cases.len(), "case");
     app.console.print(&format!("{accepted} accepted, {kept} left alone, {unchanged} unchanged\n"));
+    if !others.is_empty() {
+        app.console
+            .print(&format!("still failing for other causes: {}\n", count(others.len(), "case")));
+    }
+    let exit = Exit::failed_if(kept > 0 || !faults.is_empty() || !others.is_empty());
     if acceptances.is_empty() && unchanged == 0 {
         errors.push(Diagnostic::error("no case was answered, so there was nothing to accept"));
     }
     match errors.is_empty() {
-        true => Ok(Exit::failed_if(kept > 0 || !faults.is_empty())),
+        true => Ok(Accepted { cases, exit }),
         false => Err(Problems(errors)),
     }
 }
@@ -57,19 +97,18 @@ fn gather(
     args: &RunArgs,
     config: &Config,
     options: &Options,
-    acceptor: &mut Acceptor,
-    details: &mut Details,
+    note: &mut dyn FnMut(&CaseResult),
 ) -> Result<Summary, Problems> {
     let destinations = args.reports.destinations(app, config);
     let mut options = Options { fail_fast: false, ..options.clone() };
     options.request.digest = destinations.any();
     let (mut reports, mut warnings) = (Reports::new(destinations)?, Vec::new());
+    let mut progress = Progress::new(app.console);
     let summary = run_suite(config, &options, Source::Live(None), &mut |event| {
+        progress.event(event);
         reports.event(event);
         match event {
-            Event::Judged(result) if acceptor.note(result, false).is_some() => {
-                details.insert(result.case.index, findings(result, app.console.paint));
-            }
+            Event::Judged(result) => note(result),
             Event::Diagnostic(warning) => warnings.push(warning.clone()),
             event => app.aside(event),
         }
@@ -125,10 +164,17 @@ fn lines(config: &Config, case: &Case, change: &Change) -> String {
     if !step.name.is_empty() {
         let _ = writeln!(out, "  step {}", safe(&step.name));
     }
-    if let Some(old) = &step.expected {
-        let _ = writeln!(out, "  - {}", expectation(old, VALUE_BYTES));
-    }
-    let new = expectation(&change.expected, VALUE_BYTES);
+    let new = match (&step.expected, &change.expected) {
+        (Some(Expectation::Output(old)), Expectation::Output(new)) => {
+            let [old, new] = contrast([old, new].map(|it| it.node().compact()), VALUE_BYTES);
+            let _ = writeln!(out, "  - {old}");
+            new
+        }
+        (old, new) => {
+            out.extend(old.iter().map(|old| format!("  - {}\n", expectation(old, VALUE_BYTES))));
+            expectation(new, VALUE_BYTES)
+        }
+    };
     let _ = writeln!(out, "  + {new}  (from {})", change.recorded_by);
     for golden in &change.goldens {
         let path = golden.path.strip_prefix(&config.root).unwrap_or(&golden.path);

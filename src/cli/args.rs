@@ -3,7 +3,9 @@
 use clap::{Parser, Subcommand};
 
 use super::flags::{Global, RunArgs};
-use super::{audit, bisect, call, check_adapter, diff, fuzz, merge, mutate, scaffold, update};
+use super::{
+    audit, bisect, call, check_adapter, diff, fuzz, merge, mutate, review, scaffold, update,
+};
 
 const EXIT_CODES: &str = "Exit codes: 0 all that ran passed or was known; 1 a case or a gate failed; \
 2 the run cannot be trusted; 130 interrupted.";
@@ -32,6 +34,8 @@ pub enum Command {
     Doctor,
     /// Ask every implementation one question
     Call(call::CallArgs),
+    /// Go through the causes of the failures, and accept or record each
+    Review(review::ReviewArgs),
     /// Look for divergences with generated inputs
     Fuzz(fuzz::FuzzArgs),
     /// Find the earlier cases that make a case fail

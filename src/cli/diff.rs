@@ -8,8 +8,8 @@ use super::app::App;
 use super::exit::{Exit, ExitResult};
 use crate::model::Diagnostic;
 use crate::report::StoredCsv;
-use crate::report::changes::{Changes, Comparison, Record, Run, Statuses, Visit};
-use crate::report::text::count;
+use crate::report::changes::{Changes, Comparison, Record, Run, Statuses, Visit, wrong_answer};
+use crate::report::text::{clipped, columns, count};
 use crate::store::Report;
 
 /// Without `--verbose` or `--json`, no more cases of a kind are printed.
@@ -17,7 +17,7 @@ const MAX_CASES: usize = 50;
 
 #[derive(Debug, clap::Args)]
 pub struct DiffArgs {
-    /// The earlier report: a report.json, or a CSV report
+    /// The earlier report: a report.json, the folder that holds it, or a CSV report
     old: PathBuf,
     /// The later one
     new: PathBuf,
@@ -37,6 +37,7 @@ pub fn run(app: &App, args: &DiffArgs) -> ExitResult {
     let mut comparison = Comparison::new(old, run.clone(), most)?;
     new.each(&mut |id, statuses| _ = comparison.add(id, statuses))?;
     let changes = comparison.finish(run.complete)?;
+    console.print(&versions(&changes.baseline, run));
     console.print(&(changes.render(most, console.paint) + &changes.headline()));
     console.print_json(&Printed { changes: &changes, run });
 
@@ -54,7 +55,22 @@ pub fn run(app: &App, args: &DiffArgs) -> ExitResult {
     Ok(Exit::failed_if(changes.regressions > 0 || more_troubles))
 }
 
+/// A table of what each implementation was in the two runs.
+fn versions(old: &Run, new: &Run) -> String {
+    let gone = old.implementations.iter().filter(|id| !new.implementations.contains(id));
+    let rows = new.implementations.iter().chain(gone).map(|id| {
+        let [was, is] =
+            [old, new].map(|run| run.version(id).map_or("-".into(), |it| clipped(it, 80)));
+        vec![id.to_string(), was, is]
+    });
+    let heading = ["implementation", "earlier", "later"].map(String::from).to_vec();
+    columns(&Vec::from_iter([heading].into_iter().chain(rows)), "") + "\n"
+}
+
 fn open(path: &Path) -> Result<Box<dyn Record>, Diagnostic> {
+    if path.is_dir() {
+        return open(&path.join("report.json"));
+    }
     if path.extension().is_none_or(|extension| extension != "csv") {
         return Ok(Box::new(StoredJson::from(Report::open(path)?)));
     }
@@ -80,6 +96,11 @@ impl From<Report> for StoredJson {
             selection: header.selection.clone(),
             shard: header.shard,
             implementations: header.implementations.iter().map(|one| one.id.clone()).collect(),
+            versions: header
+                .implementations
+                .iter()
+                .map(|one| format!("{} {}", one.name, one.version))
+                .collect(),
         };
         Self { report, run }
     }
@@ -95,7 +116,11 @@ impl Record for StoredJson {
             let result = result?;
             let status = |id| result.implementations.get(id).map(|answer| answer.status);
             let answers = self.run.implementations.iter().map(status).collect();
-            visit(&result.id, &Statuses { status: result.status, answers });
+            let wrong = self.run.implementations.iter().enumerate().filter_map(|(place, id)| {
+                let record = result.implementations.get(id).filter(|it| it.status.fails())?;
+                Some((place, wrong_answer(record)))
+            });
+            visit(&result.id, &Statuses { status: result.status, answers, wrong: wrong.collect() });
             Ok(())
         })
     }

@@ -12,7 +12,7 @@ use super::exit::{Exit, ExitResult};
 use super::flags::RunArgs;
 use super::{
     audit, bisect, call, check_adapter, diff, doctor, fuzz, inspect, list, merge, mutate, oneliner,
-    run, scaffold, update,
+    review, run, scaffold, update,
 };
 use crate::host::Stop;
 use crate::model::Diagnostic;
@@ -74,6 +74,7 @@ fn subcommand(app: &App, command: Command, run: RunArgs) -> ExitResult {
         Command::CheckAdapter(args) => check_adapter::run(app, &args),
         Command::Doctor => doctor::run(app),
         Command::Call(args) => call::run(app, &args),
+        Command::Review(args) => review::run(app, &args),
         Command::Fuzz(args) => fuzz::run(app, &args),
         Command::Bisect(args) => bisect::run(app, &args),
         Command::Audit(args) => audit::run(app, &args),

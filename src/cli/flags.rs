@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{NonEmptyStringValueParser, PossibleValue};
 use clap::{ArgGroup, Args, ValueEnum};
 
-use crate::model::Shard;
+use crate::model::{CauseId, Shard};
 use crate::run::Level;
 
 /// Accepted before or after a subcommand.
@@ -43,6 +43,7 @@ pub struct Global {
 
 #[derive(Debug, Default, PartialEq, Args)]
 #[command(group = ArgGroup::new("mode").args(["list", "validate_only", "inspect", "oneliner", "accept", "record_known"]))]
+#[command(group = ArgGroup::new("recording").args(["accept", "record_known"]))]
 pub struct RunArgs {
     /// Only the cases whose id, group or name matches; `*` matches anything
     #[arg(long, value_name = "GLOB", help_heading = "Choose")]
@@ -89,11 +90,17 @@ pub struct RunArgs {
     #[arg(long, requires = "accept", help_heading = "Record")]
     pub force: bool,
     /// Record the failures as known divergences, and drop the stale ones
-    #[arg(long, requires = "reason", help_heading = "Record")]
+    #[arg(long, help_heading = "Record")]
     pub record_known: bool,
     /// Why they diverge
     #[arg(long, value_name = "TEXT", requires = "record_known", value_parser = NonEmptyStringValueParser::new(), help_heading = "Record")]
     pub reason: Option<String>,
+    /// Record that the answers come and go: each may be right, or any wrong output
+    #[arg(long, requires = "reason", help_heading = "Record")]
+    pub flaky: bool,
+    /// With --record-known or --accept, only the failures of this cause
+    #[arg(long, value_name = "ID", requires = "recording", help_heading = "Record")]
+    pub cause: Vec<CauseId>,
 }
 
 #[derive(Debug, Default, PartialEq, Args)]

@@ -11,8 +11,8 @@ use crate::run::{Need, Policy, known_in};
 use crate::store::Known;
 use crate::{corpus, files};
 
-/// A longer command is saved as a script: a terminal would not take it as one pasted line.
-const MAX_COMMAND_BYTES: usize = 3000;
+/// A longer command is saved as a script, so that it does not bury the answers.
+const MAX_COMMAND_BYTES: usize = 600;
 
 pub fn run(app: &App, args: &RunArgs, id: &str) -> ExitResult {
     let (config, suite) = app.load()?;

@@ -28,6 +28,7 @@ impl ReportArgs {
             stdout: app.global.json,
             folder: self.report_dir.clone().or(default),
             github,
+            paint: app.console.paint,
         }
     }
 
@@ -55,10 +56,11 @@ pub fn reported(
     let destinations = args.destinations(app, config);
     let mut options = options.clone();
     options.request.digest = destinations.any();
-    let (mut terminal, mut reports) = (Terminal::new(app.console), Reports::new(destinations)?);
+    let mut reports = Reports::new(destinations)?;
+    let mut terminal = Terminal::new(app.console, options.recording);
     let summary = run_suite(config, &options, source, &mut |event| {
         reports.event(event);
-        terminal.event(event);
+        terminal.event(event, &reports.causes);
         also(event);
     })
     .map_err(|problems| args.refused(app, problems))?;

@@ -24,7 +24,7 @@ pub fn ask(
 /// Prints the faults and errors, and writes the reports that were asked for.
 pub fn finish(app: &App, config: &Config, single: &Single, reports: &ReportArgs) -> ExitResult {
     let Single { plan, result, summary } = single;
-    app.console.print(&faults(plan, summary, app.console.paint));
+    app.console.print(&faults(plan, summary, app.console));
     app.console.diagnostics(&summary.errors);
     let mut reports = Reports::new(reports.destinations(app, config))?;
     for event in [Event::Began(plan), Event::Judged(result), Event::Ended(plan, summary)] {

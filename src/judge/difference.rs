@@ -12,19 +12,32 @@ const WIDTH: usize = 64;
 pub fn describe(pointer: Pointer, reference: Option<&Value>, actual: Option<&Value>) -> Difference {
     if let (Some(Value::String(reference)), Some(Value::String(actual))) = (reference, actual) {
         let offset = common_length(reference, actual);
+        let hex_offset = hex_offset([reference, actual].map(|text| text.as_bytes()), offset);
         let [reference, actual] = [reference, actual]
             .map(|text| Side { length: Some(text.as_bytes().len()), ..window(text, offset, true) });
-        return Difference { pointer, offset: Some(offset), reference, actual };
+        return Difference { pointer, offset: Some(offset), hex_offset, reference, actual };
     }
     let [reference, actual] = [reference, actual]
-        .map(|value| Text::from(value.map_or("(nothing)".to_owned(), Value::to_string)));
+        .map(|value| Text::from(value.map_or(Side::ABSENT.to_owned(), Value::to_string)));
     let offset = common_length(&reference, &actual);
     Difference {
         pointer,
         offset: None,
+        hex_offset: None,
         reference: window(&reference, offset, false),
         actual: window(&actual, offset, false),
     }
+}
+
+/// A few decimal digits are more likely a number, and are not taken for hex.
+fn hex_offset(texts: [&[u8]; 2], offset: usize) -> Option<usize> {
+    let prefix = if texts.iter().all(|text| text.starts_with(b"0x")) { 2 } else { 0 };
+    let texts = texts.map(|text| &text[prefix..]);
+    let is_hex =
+        |text: &&[u8]| text.len().is_multiple_of(2) && text.iter().all(u8::is_ascii_hexdigit);
+    let is_telling = |text: &&[u8]| text.len() >= 32 || text.iter().any(u8::is_ascii_alphabetic);
+    (texts.iter().all(is_hex) && (prefix > 0 || texts.iter().any(is_telling)))
+        .then(|| (offset - prefix) / 2)
 }
 
 fn common_length(left: &Text, right: &Text) -> usize {

@@ -55,6 +55,12 @@ pub fn validity(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> Va
     let fails = plain.against(index).any(|finding| {
         field.is_none() || finding.field.is_none() || finding.field.as_ref() == field
     });
+    if entry.flaky {
+        // No one run can show that it is fixed, so it is never stale for what is answered.
+        let outcome = &hearing.answers[index].outcome;
+        let foreseen = outcome.is_opinion() || outcome.kind() == entry.kind;
+        return if fails && foreseen { Validity::Holds(index) } else { Validity::Untested };
+    }
     match (unchanged, fails, entry.against.iter().all(ran) && !entry.other_timeout) {
         (true, true, _) | (true, false, false) => Validity::Holds(index),
         (false, _, false) => Validity::Untested,
@@ -157,6 +163,7 @@ fn entry(case: &Case, answer: &Answer, field: Option<&Pointer>, against: Vec<Nam
         file: case.origin.file.relative.clone(),
         against,
         timed_out_in: None,
+        flaky: false,
         other_timeout: false,
         reason: String::new(),
     }

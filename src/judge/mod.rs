@@ -8,10 +8,12 @@ mod cross;
 mod difference;
 mod known;
 mod ruling;
+mod symptom;
 mod verdict;
 mod view;
 mod vote;
 
 pub use compare::same_answer;
 pub use known::amendments;
+pub use symptom::symptoms;
 pub use verdict::{Standard, judge};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::Excerpt;
+use super::conflict::conflict_at;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Severity {
@@ -72,7 +73,12 @@ impl Diagnostic {
     }
 
     /// Shows these bytes of the file's text, in their line.
-    pub fn marking(self, text: &str, span: Range<usize>) -> Self {
+    pub fn marking(mut self, text: &str, span: Range<usize>) -> Self {
+        // Whichever parser met it, its own words would not say so.
+        if conflict_at(text, span.start) {
+            self.cause = "has a merge conflict".to_owned();
+            self = self.hint("keep what belongs of both sides, and delete the marks");
+        }
         Self { excerpt: Some(Box::new(Excerpt::new(text, span))), ..self }
     }
 

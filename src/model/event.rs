@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseResult, CaseStatus, Diagnostic, Digest, Fetched, Fingerprint, Name, Problems, Stale,
-    wildcard_matches,
+    Answer, Case, CaseResult, CaseStatus, Diagnostic, Digest, Fetched, Fingerprint, Name, Problems,
+    Stale, wildcard_matches,
 };
 use crate::json::Json;
 
@@ -24,6 +24,8 @@ pub enum Event<'a> {
     Progress {
         done: usize,
         asked: usize,
+        /// The case that holds the run up, and the answers that it has.
+        oldest: Option<(&'a Case, &'a [Answer])>,
     },
     Judged(&'a CaseResult),
     Diagnostic(&'a Diagnostic),

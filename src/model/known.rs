@@ -46,6 +46,10 @@ pub struct Divergence {
     /// For a timeout, the suite that it was seen in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timed_out_in: Option<String>,
+    /// The answer may be right, or any wrong output or rejection. A crash or a timeout is excused
+    /// only if that is its `kind`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flaky: bool,
     /// Whether this run's suite sets another `timeout` than that one, and so cannot find it stale.
     #[serde(skip)]
     pub other_timeout: bool,

@@ -2,6 +2,8 @@
 
 mod answer;
 mod case;
+mod cause;
+mod conflict;
 mod diagnostic;
 mod digest;
 mod event;
@@ -17,6 +19,8 @@ mod verdict;
 
 pub use answer::{Answer, AnswerKind, Detail, Outcome, Rejection};
 pub use case::{Case, Exemption, Limits, Origin, Parity, SourceFile};
+pub use cause::{CauseId, Symptom};
+pub use conflict::conflict_in;
 pub use diagnostic::{Diagnostic, Problems, Severity};
 pub use digest::Digest;
 pub use event::{Conclusion, Event, Fault, Identity, Plan, Selection, Shard, Summary, Tally};

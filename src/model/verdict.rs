@@ -180,6 +180,9 @@ pub struct Difference {
     /// Where both are text, the first byte that differs, from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<usize>,
+    /// Where both texts are hex, the first byte that differs among those that they stand for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hex_offset: Option<usize>,
     pub reference: Side,
     pub actual: Side,
 }
@@ -193,6 +196,11 @@ pub struct Side {
     /// The whole text's length in bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<usize>,
+}
+
+impl Side {
+    /// The view of a side that has no value at that place.
+    pub const ABSENT: &str = "(nothing)";
 }
 
 /// The judge's word on one answer.

@@ -19,12 +19,15 @@ fn status_column(implementation: &str) -> String {
     format!("status:{implementation}")
 }
 
-/// The last columns. They describe the run, and are filled in the first row alone.
+/// Such as `go:1a2b3c4d zig:5e6f7a8b`: a digest of each failed answer. It is the last column.
+const WRONG: &str = "wrong_answers";
+
+/// These columns describe the run, and are filled in the first row alone.
 const ABOUT: [&str; 3] = ["outcome", "run", "implementations"];
 
 pub struct CsvReport {
     /// Held back until the run has ended.
-    first: Option<csv::StringRecord>,
+    first: Option<(csv::StringRecord, String)>,
     rest: csv::Writer<Spool>,
     row: csv::StringRecord,
     scratch: String,
@@ -42,7 +45,7 @@ impl CsvReport {
         self.row.push_field(&self.scratch);
     }
 
-    pub fn add(&mut self, result: &CaseResult, statuses: &Statuses) -> io::Result<()> {
+    pub fn add(&mut self, result: &CaseResult, plan: &Plan, statuses: &Statuses) -> io::Result<()> {
         let (case, verdict) = (&result.case, &result.verdict);
         self.row.clear();
         self.row.push_field(&spreadsheet::cell(&case.id));
@@ -57,11 +60,17 @@ impl CsvReport {
         self.row.push_field(&spreadsheet::cell(&case.origin.file.shown));
         self.push(case.origin.line);
         self.row.push_field(&spreadsheet::cell(&cause::line(result)));
+        let wrong = statuses
+            .wrong
+            .iter()
+            .map(|(place, digest)| format!("{}:{digest:08x}", plan.implementations[*place].id));
+        let wrong = spreadsheet::cell(&Vec::from_iter(wrong).join(" ")).into_owned();
         if self.first.is_none() {
-            self.first = Some(self.row.clone());
+            self.first = Some((self.row.clone(), wrong));
             return Ok(());
         }
         self.row.extend(ABOUT.map(|_| ""));
+        self.row.push_field(&wrong);
         Ok(self.rest.write_byte_record(self.row.as_byte_record())?)
     }
 
@@ -69,13 +78,13 @@ impl CsvReport {
         let mut head = csv::Writer::from_writer(&mut *out);
         let mut header = csv::StringRecord::from(vec!["id", "status", "evidence"]);
         header.extend(plan.implementations.iter().map(|identity| status_column(&identity.id)));
-        header.extend(["file", "line", "detail"].into_iter().chain(ABOUT));
+        header.extend(["file", "line", "detail"].into_iter().chain(ABOUT).chain([WRONG]));
         head.write_record(&header)?;
-        if let Some(mut first) = self.first {
+        if let Some((mut first, wrong)) = self.first {
             let run = Run::ended(plan, summary);
             let bindings = Vec::from_iter(plan.implementations.iter().map(Binding::of));
             first.push_field(&word(summary).to_lowercase());
-            first.extend([serde_json::to_string(&run)?, serde_json::to_string(&bindings)?]);
+            first.extend([serde_json::to_string(&run)?, serde_json::to_string(&bindings)?, wrong]);
             head.write_record(&first)?;
         }
         head.flush()?;
@@ -103,8 +112,11 @@ impl StoredCsv {
             rows += 1;
             let cell = saved.get(column);
             if !cell.is_empty() {
-                let run = serde_json::from_str(&cell)
+                let mut run: Run = serde_json::from_str(&cell)
                     .map_err(|error| saved.error(format!("the `run` cell is damaged: {error}")))?;
+                if run.versions.is_empty() {
+                    run.versions = versions(&saved).unwrap_or_default();
+                }
                 return Ok(Some(Self { path: path.to_owned(), run }));
             }
         }
@@ -113,6 +125,17 @@ impl StoredCsv {
             _ => Err(Diagnostic::error("no row has a `run` cell").in_file(path.display())),
         }
     }
+}
+
+/// From this row's `implementations` cell, where the `run` cell of an older report lacks them.
+fn versions(saved: &CsvFile) -> Option<Vec<String>> {
+    #[derive(serde::Deserialize)]
+    struct Named {
+        name: String,
+        version: String,
+    }
+    let all: Vec<Named> = serde_json::from_str(&saved.get(saved.column(ABOUT[2]).ok()?)).ok()?;
+    Some(all.iter().map(|one| format!("{} {}", one.name, one.version)).collect())
 }
 
 fn status<T: DeserializeOwned>(saved: &CsvFile, column: usize) -> Result<T, Diagnostic> {
@@ -130,6 +153,12 @@ impl Record for StoredCsv {
         let (id, overall) = (saved.column("id")?, saved.column("status")?);
         let columns = self.run.implementations.iter().map(|id| saved.column(&status_column(id)));
         let columns = columns.collect::<Result<Vec<_>, _>>()?;
+        let wrong = saved.column(WRONG).ok();
+        let wrong_answer = |word: &str| {
+            let (id, digest) = word.rsplit_once(':')?;
+            let place = self.run.implementations.iter().position(|other| other == id)?;
+            Some((place, u32::from_str_radix(digest, 16).ok()?))
+        };
         let (mut statuses, mut rows) = (Statuses::default(), 0);
         while saved.advance()? {
             rows += 1;
@@ -139,6 +168,8 @@ impl Record for StoredCsv {
                 let answered = !saved.get(column).is_empty();
                 statuses.answers.push(answered.then(|| status(&saved, column)).transpose()?);
             }
+            let words = wrong.map(|column| saved.get(column)).unwrap_or_default();
+            statuses.wrong = words.split(' ').filter_map(wrong_answer).collect();
             visit(&saved.get(id), &statuses);
         }
         if rows != self.run.total {

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::text::{self, Paint, columns, safe};
 use crate::json::Json;
 use crate::model::{
-    CaseResult, CaseStatus, Difference, Finding, FindingKind, Group, Instability, Name, Outcome,
-    Plan, Side, Status, shell_word,
+    CaseResult, CaseStatus, Difference, Expectation, Finding, FindingKind, Group, Instability,
+    Name, Outcome, Plan, Side, Status, conflict_in, shell_word,
 };
 
 const ANSWER_BYTES: usize = 160;
@@ -80,6 +80,13 @@ pub fn findings(result: &CaseResult, paint: Paint) -> String {
         out += &columns(&rows(result, finding, paint), "    ");
         out.extend(finding.note.iter().map(|note| format!("    {}\n", safe(note))));
     }
+    let conflicted = |finding: &Finding| {
+        let expected = &result.case.steps[finding.step].expected;
+        matches!(expected, Some(Expectation::Output(output)) if conflict_in(output))
+    };
+    if result.verdict.findings.iter().any(conflicted) {
+        out += "  the expected value has a merge conflict: resolve it, or let --accept write it anew\n";
+    }
     if result.case.cross && !result.verdict.findings.is_empty() {
         out += &matrix(result, paint);
     }
@@ -149,8 +156,11 @@ fn rows(result: &CaseResult, finding: &Finding, paint: Paint) -> Vec<Vec<String>
     for group in placed {
         let Some(difference) = &group.difference else { continue };
         let caret = format!("{}^ {}", " ".repeat(difference.actual.column), place(difference));
-        rows.push(vec![label.clone(), side(&difference.reference, paint)]);
-        rows.push(vec![painted_names(result, group, paint), side(&difference.actual, paint)]);
+        rows.push(vec![label.clone(), side(difference, &difference.reference, paint)]);
+        rows.push(vec![
+            painted_names(result, group, paint),
+            side(difference, &difference.actual, paint),
+        ]);
         rows.push(vec![String::new(), caret]);
     }
     rows
@@ -187,8 +197,9 @@ fn whole_rows(result: &CaseResult, group: &Group, paint: Paint) -> Vec<Vec<Strin
     answers.chunk_by(|a, b| naming(a) == naming(b)).map(row).collect()
 }
 
-fn side(side: &Side, paint: Paint) -> String {
-    match side.length.map(|length| format!("({})", text::count(length, "byte"))) {
+fn side(difference: &Difference, side: &Side, paint: Paint) -> String {
+    let unit = if difference.hex_offset.is_some() { "character" } else { "byte" };
+    match side.length.map(|length| format!("({})", text::count(length, unit))) {
         Some(length) => format!("{}  {}", side.view, paint.faint(&length)),
         None => side.view.clone(),
     }
@@ -201,7 +212,13 @@ pub fn place(difference: &Difference) -> String {
     } else {
         text::clipped(&difference.pointer.to_string(), 200)
     };
-    difference.offset.map_or(field.clone(), |offset| format!("{field}, byte {offset}"))
+    match (difference.offset, difference.hex_offset) {
+        (Some(offset), Some(byte)) => {
+            format!("{field}, byte {byte} of the hex (character {offset})")
+        }
+        (Some(offset), None) => format!("{field}, byte {offset}"),
+        (None, _) => field,
+    }
 }
 
 /// How each consumer fared on each producer's output.

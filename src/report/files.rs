@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::causes::Causes;
 use super::changes::{self, Change, Changes, Comparison, Run, Statuses};
 use super::console::{Console, Stream};
 use super::csv::CsvReport;
@@ -12,7 +13,7 @@ use super::html::HtmlReport;
 use super::json::JsonReport;
 use super::junit::JunitReport;
 use super::overall::short;
-use super::text::safe;
+use super::text::{Paint, safe};
 use crate::files;
 use crate::model::{CaseResult, Diagnostic, Event, Plan, Problems, Selection, Summary};
 
@@ -24,6 +25,8 @@ pub struct Destinations {
     pub folder: Option<PathBuf>,
     /// Tell this job of GitHub Actions.
     pub github: Option<GithubJob>,
+    /// For the examples that the causes keep for a terminal.
+    pub paint: Paint,
 }
 
 impl Destinations {
@@ -45,6 +48,7 @@ struct Folder {
 }
 
 pub struct Reports {
+    pub causes: Causes,
     stdout: bool,
     plan: Option<Plan>,
     json: Option<JsonReport>,
@@ -73,13 +77,18 @@ impl Folder {
         Ok(Self { path, junit, csv, html, comparison: None, statuses: Statuses::default() })
     }
 
-    fn add(&mut self, result: &CaseResult, plan: &Plan) -> io::Result<Option<Change>> {
+    fn add(
+        &mut self,
+        result: &CaseResult,
+        plan: &Plan,
+        groups: &[usize],
+    ) -> io::Result<Option<Change>> {
         self.statuses.set(result, plan);
         let change =
             self.comparison.as_mut().and_then(|it| it.add(&result.case.id, &self.statuses));
         self.junit.add(result, plan)?;
-        self.csv.add(result, &self.statuses)?;
-        self.html.add(result, plan, &self.statuses, change)?;
+        self.csv.add(result, plan, &self.statuses)?;
+        self.html.add(result, plan, &self.statuses, change, groups)?;
         Ok(change)
     }
 
@@ -89,13 +98,14 @@ impl Folder {
         plan: &Plan,
         summary: &Summary,
         changes: Option<&Changes>,
+        causes: &Causes,
     ) -> Result<[PathBuf; 4], Diagnostic> {
         let [csv, html] = ["csv", "html"].map(|extension| format!("{}.{extension}", stem(plan)));
         let paths = ["report.json", "junit.xml", &csv, &html].map(|name| self.path.join(name));
-        files::write_with(&paths[0], |out| json.write(plan, summary, out))?;
+        files::write_with(&paths[0], |out| json.write(plan, summary, &causes.list, out))?;
         files::write_with(&paths[1], |out| self.junit.write(plan, summary, out))?;
         files::write_with(&paths[2], |out| self.csv.write(plan, summary, out))?;
-        files::write_with(&paths[3], |out| self.html.write(plan, summary, changes, out))?;
+        files::write_with(&paths[3], |out| self.html.write(plan, summary, changes, causes, out))?;
         Ok(paths)
     }
 }
@@ -103,6 +113,7 @@ impl Folder {
 impl Reports {
     pub fn new(to: Destinations) -> Result<Self, Diagnostic> {
         Ok(Self {
+            causes: Causes::new(to.paint),
             stdout: to.stdout,
             plan: None,
             json: to.any().then(JsonReport::new).transpose().map_err(unspooled)?,
@@ -133,11 +144,20 @@ impl Reports {
     }
 
     pub fn event(&mut self, event: Event<'_>) {
-        match event {
-            _ if self.problem.is_some() => {}
-            Event::Began(plan) => self.begin(plan),
-            Event::Judged(result) => self.problem = self.add(result).map_err(unspooled).err(),
-            Event::Ended(plan, summary) => self.problem = self.end(plan, summary).err(),
+        match (event, &self.plan) {
+            (Event::Began(plan), _) => self.begin(plan),
+            (Event::Judged(result), Some(plan)) => {
+                let groups = self.causes.add(result, plan);
+                if self.problem.is_none() {
+                    self.problem = self.add(result, &groups).map_err(unspooled).err();
+                }
+            }
+            (Event::Ended(plan, summary), _) => {
+                self.causes.finish(plan);
+                if self.problem.is_none() {
+                    self.problem = self.end(plan, summary).err();
+                }
+            }
             _ => {}
         }
     }
@@ -149,10 +169,11 @@ impl Reports {
         self.plan = Some(plan.clone());
     }
 
-    fn add(&mut self, result: &CaseResult) -> io::Result<()> {
+    fn add(&mut self, result: &CaseResult, groups: &[usize]) -> io::Result<()> {
         let Some(plan) = &self.plan else { return Ok(()) };
         self.json.as_mut().map(|json| json.add(result)).transpose()?;
-        let change = self.folder.as_mut().map(|folder| folder.add(result, plan)).transpose()?;
+        let change =
+            self.folder.as_mut().map(|folder| folder.add(result, plan, groups)).transpose()?;
         if let Some(github) = &mut self.github {
             github.add(result, plan, change.flatten());
         }
@@ -169,14 +190,15 @@ impl Reports {
             self.warnings.extend(github.summarise(plan, summary, changes.as_ref()).err());
         }
         self.notice.extend(changes.as_ref().map(Changes::headline));
-        let Some(json) = &mut self.json else { return Ok(()) };
+        let (Some(json), causes) = (&mut self.json, &self.causes) else { return Ok(()) };
         if let Some(folder) = self.folder.take() {
             let wrote = |path: &Path| format!("wrote {}\n", safe(&path.to_string_lossy()));
-            let paths = folder.write(json, plan, summary, changes.as_ref())?;
+            let paths = folder.write(json, plan, summary, changes.as_ref(), causes)?;
             self.notice.extend(paths.iter().map(|path| wrote(path)));
         }
-        match self.stdout.then(|| json.write(plan, summary, &mut Stream::json(io::stdout().lock())))
-        {
+        match self.stdout.then(|| {
+            json.write(plan, summary, &causes.list, &mut Stream::json(io::stdout().lock()))
+        }) {
             Some(Err(error)) if error.kind() != ErrorKind::BrokenPipe => Err(unspooled(error)),
             _ => Ok(()),
         }

@@ -3,12 +3,13 @@
 use std::fmt::Write;
 
 use super::failure::findings;
+use super::lines::line_diffs;
 use super::text::{self, clipped, columns, safe};
 use super::{Console, trace};
 use crate::model::{Answer, Case, CaseResult, CaseStatus, Evidence, Mark};
 
 /// Without `--verbose`, a payload is cut after this many bytes.
-const PAYLOAD_BYTES: usize = 2000;
+const PAYLOAD_BYTES: usize = 400;
 const STDERR_LINES: usize = 40;
 
 /// `skip` is why a run would have left the case out. `by_hand` gives the text to show for a command.
@@ -41,6 +42,14 @@ pub fn inspection(
         });
         last_request = request.or(last_request);
         let mut rows = Vec::from_iter(shown.map(|line| row("request", line)));
+        // A long answer is shown once, however many gave it.
+        let is_long = answer.outcome.text().len() > PAYLOAD_BYTES / 2;
+        let mut earlier = result.answers[..if is_long { index } else { 0 }].iter();
+        let said = match earlier.find(|it| it.step == answer.step && it.outcome == answer.outcome) {
+            Some(first) => format!("the same as {}", first.label()),
+            None => text::outcome(&answer.outcome, most),
+        };
+        rows.push(row("answer", said));
         rows.extend(answer_rows(answer, mark, most));
         let ends_process = result.answers.get(index + 1).is_none_or(|next| {
             next.implementation != answer.implementation || next.producer.is_some()
@@ -67,6 +76,7 @@ pub fn inspection(
         meaning(verdict.evidence),
         findings(result, paint)
     );
+    out += &line_diffs(result, paint);
     out.extend(verdict.stale.iter().map(|stale| {
         format!("  {} known divergence {}\n", paint.bad("STALE"), safe(&stale.to_string()))
     }));
@@ -102,7 +112,7 @@ fn definition(case: &Case, skip: Option<&str>, most: usize) -> String {
 }
 
 fn answer_rows(answer: &Answer, mark: &Mark, most: usize) -> Vec<Vec<String>> {
-    let mut rows = vec![row("answer", text::outcome(&answer.outcome, most))];
+    let mut rows = Vec::new();
     if let Some(detail) = &answer.detail {
         let extras = [("usage", &detail.usage), ("meta", &detail.meta)];
         rows.extend(

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::causes::Cause;
 use super::claims::Claims;
 use super::overall::Binding;
 use super::spool::{self, Spool};
@@ -50,6 +51,8 @@ pub struct Header<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     coverage: Option<&'a Claims>,
     implementations: Vec<ImplementationRecord<'a>>,
+    /// The failed answers by what is wrong with them, the largest group first.
+    causes: &'a [Cause],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -185,7 +188,7 @@ impl<'a> FindingRecord<'a> {
 }
 
 impl<'a> Header<'a> {
-    fn new(plan: &'a Plan, summary: &'a Summary, claims: &'a Claims) -> Self {
+    fn new(plan: &'a Plan, summary: &'a Summary, claims: &'a Claims, causes: &'a [Cause]) -> Self {
         let implementation = |(index, identity): (usize, &'a Identity)| ImplementationRecord {
             binding: Binding::of(identity),
             oracle: identity.oracle,
@@ -217,6 +220,7 @@ impl<'a> Header<'a> {
                 .collect(),
             coverage: Some(claims).filter(|claims| !claims.is_empty()),
             implementations: plan.implementations.iter().enumerate().map(implementation).collect(),
+            causes,
         }
     }
 }
@@ -253,9 +257,11 @@ impl JsonReport {
         &mut self,
         plan: &Plan,
         summary: &Summary,
+        causes: &[Cause],
         out: &mut impl Write,
     ) -> io::Result<()> {
-        let header = serde_json::to_string_pretty(&Header::new(plan, summary, &self.claims))?;
+        let header =
+            serde_json::to_string_pretty(&Header::new(plan, summary, &self.claims, causes))?;
         write!(out, "{},\n  \"results\": [", header.trim_end_matches('}').trim_end())?;
         spool::copy(&mut self.spool, out)?;
         out.write_all(b"\n  ]\n}\n")

@@ -1,6 +1,7 @@
 //! Events to the terminal and to files. One event type feeds every reporter.
 
 mod cause;
+pub mod causes;
 pub mod changes;
 mod claims;
 mod console;
@@ -12,12 +13,15 @@ mod html;
 mod inspect;
 mod json;
 mod junit;
+mod lines;
 mod overall;
+mod progress;
 mod spool;
 mod table;
 mod terminal;
 pub mod text;
 pub mod trace;
+mod triage;
 
 pub use self::console::{Console, Stream};
 pub use csv::StoredCsv;
@@ -26,4 +30,6 @@ pub use github::GithubJob;
 pub use inspect::inspection;
 #[cfg(test)]
 pub use json::Report;
+pub use progress::Progress;
 pub use terminal::{Terminal, faults};
+pub use triage::cause_heading;

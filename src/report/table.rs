@@ -7,6 +7,8 @@ use crate::model::{CaseResult, CaseStatus, Identity, Status, Tally};
 
 /// With more groups than this, only those with a failure get a row.
 const MAX_ROWS: usize = 60;
+/// The same where failures follow the table, and need the room.
+const MAX_ROWS_BEFORE_FAILURES: usize = 16;
 
 #[derive(Default)]
 pub struct Table {
@@ -97,11 +99,11 @@ impl Table {
         ];
         let (mut total, mut others, mut folded) =
             (Row::new("total", implementations.len()), Row::new("", implementations.len()), 0);
+        let failed = self.rows.iter().any(|row| row.cases.failed > 0);
+        let most = if failed { MAX_ROWS_BEFORE_FAILURES } else { MAX_ROWS };
         for row in &self.rows {
             total.absorb(row);
-            if all_rows
-                || self.rows.len() <= MAX_ROWS
-                || (row.cases.failed > 0 && lines.len() <= MAX_ROWS)
+            if all_rows || self.rows.len() <= most || (row.cases.failed > 0 && lines.len() <= most)
             {
                 lines.push(row.cells(paint));
             } else {

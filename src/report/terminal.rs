@@ -3,28 +3,32 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-
+use super::causes::Causes;
 use super::claims::Claims;
 use super::console::Console;
 use super::failure::failure;
+use super::progress::Progress;
 use super::table::Table;
-use super::text::{self, Paint, count, safe};
+use super::text::{self, count, safe};
+use super::triage::{every_cause, triage};
 use crate::model::{
-    CaseResult, CaseStatus, Conclusion, Diagnostic, Event, Evidence, Plan, Summary,
+    CaseResult, CaseStatus, Conclusion, Diagnostic, Event, Evidence, Plan, Stale, Summary,
 };
 
 /// Without `--verbose`, no more than this many of each are printed.
-const MAX_FAILURES: usize = 100;
+const MAX_FAULTS: usize = 3;
+const MAX_STALE: usize = 8;
 const MAX_REASONS: usize = 8;
 
 pub struct Terminal {
     console: Console,
     plan: Option<Plan>,
-    bar: ProgressBar,
+    /// Whether the failures are about to be recorded, which has the last word.
+    recording: bool,
+    progress: Progress,
     table: Table,
+    /// Under `--verbose`, every case with a finding.
     failures: Vec<String>,
-    hidden_failures: usize,
     warnings: Vec<Diagnostic>,
     evidence: BTreeMap<Evidence, usize>,
     skips: BTreeMap<String, usize>,
@@ -32,20 +36,15 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(console: Console) -> Self {
-        let style =
-            ProgressStyle::with_template("{elapsed:>4} [{wide_bar}] {pos}/{len} answers  {msg}")
-                .expect("the template is valid");
-        let bar = ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::stderr())
-            .with_style(style.progress_chars("=> "));
+    pub fn new(console: Console, recording: bool) -> Self {
         let (table, failures, warnings, evidence, skips, claims) = Default::default();
         Self {
             console,
             plan: None,
-            bar,
+            recording,
+            progress: Progress::new(console),
             table,
             failures,
-            hidden_failures: 0,
             warnings,
             evidence,
             skips,
@@ -53,21 +52,19 @@ impl Terminal {
         }
     }
 
-    pub fn event(&mut self, event: Event<'_>) {
+    /// `causes` must have been given the event first.
+    pub fn event(&mut self, event: Event<'_>, causes: &Causes) {
+        self.progress.event(event);
         match event {
             Event::Building(id) => self.console.remark(&format!("building {id}\n")),
             Event::Began(plan) => {
                 self.console.print(&heading(plan, self.console));
                 self.plan = Some(plan.clone());
             }
-            Event::Progress { done, asked } if !self.bar.is_hidden() => self.bar.update(|state| {
-                state.set_len(asked as u64);
-                state.set_pos(done as u64);
-            }),
             Event::Progress { .. } => {}
             Event::Judged(result) => self.judged(result),
             Event::Diagnostic(diagnostic) => self.warnings.push(diagnostic.clone()),
-            Event::Ended(plan, summary) => self.ended(plan, summary),
+            Event::Ended(plan, summary) => self.ended(plan, summary, causes),
         }
     }
 
@@ -86,7 +83,7 @@ impl Terminal {
         }
         if console.verbose {
             let why = verdict.reason.as_deref().map_or(verdict.evidence.to_string(), safe);
-            self.bar.suspend(|| {
+            self.progress.suspend(|| {
                 console.print(&format!(
                     "{:<7} {}  ({why})\n",
                     verdict.status.to_string(),
@@ -95,29 +92,22 @@ impl Terminal {
             });
         }
         let failed = verdict.status == CaseStatus::Failed;
-        if failed && !console.verbose && self.failures.len() == MAX_FAILURES {
-            self.hidden_failures += 1;
-        } else if failed || (console.verbose && !verdict.findings.is_empty()) {
+        if console.verbose && (failed || !verdict.findings.is_empty()) {
             self.failures.push(failure(result, plan, console.paint));
-        }
-        if failed && !console.verbose {
-            self.bar.set_message(format!("{} failed", self.failures.len() + self.hidden_failures));
         }
     }
 
-    fn ended(&mut self, plan: &Plan, summary: &Summary) {
-        self.bar.finish_and_clear();
+    fn ended(&mut self, plan: &Plan, summary: &Summary, causes: &Causes) {
         let Console { verbose, paint, .. } = self.console;
         let mut sections =
             vec![self.table.render(&plan.implementations, verbose, paint), self.claims.render()];
         sections.append(&mut self.failures);
-        if self.hidden_failures > 0 {
-            sections.push(format!(
-                "... and {}; --verbose and --report show all\n",
-                count(self.hidden_failures, "more failure")
-            ));
+        match verbose {
+            true => sections.push(every_cause(causes, paint)),
+            false => sections.extend(triage(causes, paint)),
         }
-        sections.extend([stale(summary, paint), faults(plan, summary, paint), self.skips(summary)]);
+        let (stale, faults) = (stale(summary, self.console), faults(plan, summary, self.console));
+        sections.extend([stale, faults, self.skips(summary)]);
         sections.retain(|section| !section.is_empty());
         self.console.print(
             &sections.iter().flat_map(|section| ["\n", section]).chain(["\n"]).collect::<String>(),
@@ -151,6 +141,7 @@ impl Terminal {
         let word = match summary.conclusion() {
             Conclusion::Interrupted => paint.bad("INTERRUPTED"),
             Conclusion::Untrusted => paint.bad("ERROR"),
+            _ if self.recording => paint.note("BEFORE RECORDING"),
             Conclusion::Failed => paint.bad("FAILED"),
             Conclusion::Passed => paint.good("OK"),
         };
@@ -225,17 +216,28 @@ fn heading(plan: &Plan, console: Console) -> String {
     format!("{}\n{}", console.paint.strong(&title), text::columns(&rows.collect::<Vec<_>>(), "  "))
 }
 
-fn stale(summary: &Summary, paint: Paint) -> String {
-    let lines = summary.stale.iter().map(|stale| {
-        format!("{} known divergence {}\n", paint.bad("STALE"), safe(&stale.to_string()))
-    });
-    let hint = "  --record-known --reason TEXT drops the stale entries, and records the answers that fail now\n";
-    lines.chain((!summary.stale.is_empty()).then(|| hint.to_owned())).collect()
+/// The first few, or under `--verbose` all, and a line that counts the rest.
+fn first<'a, T>(all: &'a [T], most: usize, noun: &str, console: Console) -> (&'a [T], String) {
+    match all.split_at_checked(most).filter(|(_, rest)| !rest.is_empty() && !console.verbose) {
+        Some((first, rest)) => {
+            (first, format!("... and {}; see --verbose\n", count(rest.len(), noun)))
+        }
+        None => (all, String::new()),
+    }
 }
 
-pub fn faults(plan: &Plan, summary: &Summary, paint: Paint) -> String {
-    let mut out = String::new();
-    for fault in summary.faults.iter().take(MAX_FAILURES) {
+fn stale(summary: &Summary, console: Console) -> String {
+    let (shown, more) = first(&summary.stale, MAX_STALE, "more stale divergence", console);
+    let label = console.paint.bad("STALE");
+    let line = |stale: &Stale| format!("{label} known divergence {}\n", safe(&stale.to_string()));
+    let hint = if shown.is_empty() { "" } else { "  --record-known drops the stale entries\n" };
+    String::from_iter(shown.iter().map(line)) + &more + hint
+}
+
+pub fn faults(plan: &Plan, summary: &Summary, console: Console) -> String {
+    let (mut out, paint) = (String::new(), console.paint);
+    let (shown, more) = first(&summary.faults, MAX_FAULTS, "more fault", console);
+    for fault in shown {
         let _ = writeln!(
             out,
             "{} {}: {}",
@@ -253,5 +255,5 @@ pub fn faults(plan: &Plan, summary: &Summary, paint: Paint) -> String {
             super::failure::bisect_command(plan, &fault.implementation, &fault.case)
         );
     }
-    out
+    out + &more
 }

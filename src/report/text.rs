@@ -26,6 +26,24 @@ pub fn tail(text: &str, count: usize, prefix: &str) -> String {
     })
 }
 
+/// Like [`clipped`] for two texts, each cut to the part in which they begin to differ.
+pub fn contrast(texts: [String; 2], most: usize) -> [String; 2] {
+    let [left, right] = &texts;
+    let same = left.bytes().zip(right.bytes()).take_while(|(left, right)| left == right).count();
+    let is_in_view = same < most / 2 || left.len().max(right.len()) <= most;
+    let start = if is_in_view { 0 } else { left.floor_char_boundary(same - most / 3) };
+    texts.map(|text| {
+        let end = text.floor_char_boundary(start + most);
+        let [before, after] = [start > 0, end < text.len()].map(|cut| if cut { "..." } else { "" });
+        let length = if end - start < text.len() {
+            format!(" ({} bytes)", text.len())
+        } else {
+            String::new()
+        };
+        format!("{before}{}{after}{length}", safe(&text[start..end]))
+    })
+}
+
 /// Such as "1 case" or "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -234,7 +234,9 @@ impl<'a> Engine<'a> {
             }
             message = self.pool.messages.try_recv().ok();
         }
-        sink(Event::Progress { done: self.done, asked: self.asked });
+        let oldest = self.flights.iter().find(|flight| flight.waiting > 0);
+        let oldest = oldest.map(|flight| (&*flight.case, &flight.answers[..]));
+        sink(Event::Progress { done: self.done, asked: self.asked, oldest });
     }
 
     fn land(&mut self, ticket: u64, answers: Vec<Answer>) {

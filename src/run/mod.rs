@@ -25,7 +25,7 @@ pub use engine::Policy;
 pub use merge::{Merge, Replay};
 pub use pool::Pool;
 pub use recheck::is_unchanged;
-pub use record::Recorder;
+pub use record::{Amendment, Excuse, Recorder};
 pub use single::{Need, Single, run_single};
 pub use suite::{Options, Source, known_in, run_suite, shuffle};
 

@@ -28,6 +28,8 @@ pub struct Options {
     /// The answers are wanted for themselves, as by `--accept`: none is asked twice, and nobody
     /// needs to have passed anything.
     pub gathering: bool,
+    /// The failures are about to be recorded, so they may not be how the command ends.
+    pub recording: bool,
     pub stop: Stop,
 }
 

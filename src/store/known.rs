@@ -55,7 +55,15 @@ impl Known {
     }
 
     pub fn parse(text: &str, shown: &str) -> Result<Self, Diagnostic> {
-        let file: KnownFile = files::parse_json(text, shown)?;
+        let file: KnownFile = files::parse_json(text, shown).map_err(|problem| {
+            match text.contains("\n<<<<<<< ") {
+                true => problem.hint(
+                    "keep the entries of both sides, or take one side and record again; \
+                     --record-known then drops those that no longer hold",
+                ),
+                false => problem,
+            }
+        })?;
         let mut entries = Vec::new();
         for Reasoned { reason, entries: own } in file.divergences {
             if let (Some(first), "") = (own.first(), reason.trim()) {
@@ -127,7 +135,7 @@ impl Known {
 fn identity(entry: &Divergence) -> impl Hash + Eq + use<> {
     let Divergence { case, implementation, suite, step, producer, field, .. } = entry;
     let place = to_json(&(case, implementation, suite, step, producer, field));
-    (place, entry.kind, entry.digest, entry.case_digest)
+    (place, entry.kind, entry.digest, entry.case_digest, entry.flaky)
 }
 
 fn to_json(value: &impl Serialize) -> String {

@@ -1,5 +1,8 @@
 //! What the tests of the reports and of the page share.
 
+// Each test file uses only some of this.
+#![allow(dead_code)]
+
 use std::path::PathBuf;
 use std::process::Command;
 

@@ -20,7 +20,7 @@ pub struct Comparison {
     now: Run,
     /// Sorted by hash.
     entries: Vec<Entry>,
-    /// The few different statuses that the entries point to.
+    /// The different statuses that the entries point to.
     distinct: Vec<Statuses>,
     /// Where each of this run's implementations is among the earlier run's.
     places: Vec<Option<usize>>,
@@ -114,10 +114,16 @@ impl Comparison {
         let blameless = failed && !before.answers.iter().copied().any(fails);
         if (failing && !failed) || pairs().any(|(was, is)| fails(is) && !fails(was.flatten())) {
             Some(Change::NewlyFailing)
+        } else if pairs()
+            .any(|(was, is)| was.flatten() == Some(Status::Failed) && is > was.flatten())
+        {
+            Some(Change::Worse)
         } else if (blameless && now.status == CaseStatus::Passed)
             || pairs().any(|(was, is)| wrong(was.flatten()) && is == Some(Status::Passed))
         {
             Some(Change::Fixed)
+        } else if (0..self.places.len()).any(|place| self.fails_otherwise(before, now, place)) {
+            Some(Change::Different)
         } else {
             pairs()
                 .any(|(was, is)| was.is_some_and(|was| earns(was) != earns(is)))
@@ -125,15 +131,32 @@ impl Comparison {
         }
     }
 
+    /// Whether the implementation at this place of this run failed both times, and not alike.
+    fn fails_otherwise(&self, before: &Statuses, now: &Statuses, place: usize) -> bool {
+        let Some(earlier) = self.places[place] else { return false };
+        let [was, is] = [(before, earlier), (now, place)].map(|(case, place)| {
+            let wrong = case.wrong.iter().find(|(at, _)| *at == place).map(|(_, digest)| *digest);
+            Some((case.answers[place].filter(|status| status.fails())?, wrong))
+        });
+        was.zip(is).is_some_and(|(was, is)| {
+            was.0 != is.0 || was.1.zip(is.1).is_some_and(|(was, is)| was != is)
+        })
+    }
+
     /// Such as "go, zig: failed -> passed; still failing on java".
     fn note(&self, before: &Statuses, now: &Statuses) -> String {
         let word =
             |status: Option<Status>| status.map_or("not run".to_owned(), |it| it.to_string());
         let (mut moves, mut still) = (Vec::<(String, Vec<&str>)>::new(), Vec::new());
-        for (id, (was, is)) in self.now.implementations.iter().zip(self.pairs(before, now)) {
-            let step = format!("{} -> {}", word(was.flatten()), word(is));
+        let pairs = self.now.implementations.iter().zip(self.pairs(before, now));
+        for (place, (id, (was, is))) in pairs.enumerate() {
+            let same_status = was.flatten() == is;
+            let step = match same_status {
+                true => "another wrong answer".to_owned(),
+                false => format!("{} -> {}", word(was.flatten()), word(is)),
+            };
             match moves.iter_mut().find(|(other, _)| *other == step) {
-                _ if was.flatten() == is => {
+                _ if same_status && !self.fails_otherwise(before, now, place) => {
                     still.extend(is.filter(|is| is.fails()).map(|_| id.as_str()))
                 }
                 Some((_, ids)) => ids.push(id),

@@ -21,11 +21,23 @@ pub enum Change {
     Other,
     /// The earlier run lacks it, but did not run every case.
     Uncompared,
+    /// A wrong answer became a crash or a timeout.
+    Worse,
+    /// It still fails, with another answer.
+    Different,
 }
 
 impl Change {
-    pub const ALL: [Self; 6] =
-        [Self::NewlyFailing, Self::Fixed, Self::New, Self::Removed, Self::Other, Self::Uncompared];
+    pub const ALL: [Self; 8] = [
+        Self::NewlyFailing,
+        Self::Fixed,
+        Self::New,
+        Self::Removed,
+        Self::Other,
+        Self::Uncompared,
+        Self::Worse,
+        Self::Different,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -35,13 +47,15 @@ impl Change {
             Self::Removed => "removed",
             Self::Other => "otherwise changed",
             Self::Uncompared => "not in the earlier run",
+            Self::Worse => "now crashing or timing out",
+            Self::Different => "failing differently",
         }
     }
 
     /// Whether a case that changed this way and has this status is a regression.
     pub fn regresses(self, status: CaseStatus) -> bool {
         status == CaseStatus::Failed
-            && matches!(self, Self::NewlyFailing | Self::New | Self::Uncompared)
+            && matches!(self, Self::NewlyFailing | Self::New | Self::Uncompared | Self::Worse)
     }
 }
 

@@ -11,4 +11,4 @@ mod record;
 pub use baseline::against_folder;
 pub use compare::Comparison;
 pub use found::{Change, Changes};
-pub use record::{Record, Run, Statuses, Visit};
+pub use record::{Record, Run, Statuses, Visit, wrong_answer};

@@ -1,11 +1,13 @@
 //! A run, as far as a comparison looks at it.
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{
-    CaseResult, CaseStatus, Diagnostic, Name, Plan, Selection, Shard, Status, Summary,
+    CaseResult, CaseStatus, Diagnostic, Name, Outcome, Plan, Selection, Shard, Status, Summary,
 };
 use crate::report::overall::short;
+use crate::store::AnswerRecord;
 
 /// Which run it was, and how much of its suite it covered. Stored CSV files hold it, so a key that
 /// is added needs a default.
@@ -23,6 +25,9 @@ pub struct Run {
     pub selection: Selection,
     pub shard: Option<Shard>,
     pub implementations: Vec<Name>,
+    /// For each of them, the name and version that it gave.
+    #[serde(default)]
+    pub versions: Vec<String>,
 }
 
 impl Run {
@@ -38,6 +43,9 @@ impl Run {
             selection: plan.selection.clone(),
             shard: plan.shard,
             implementations: Vec::from_iter(plan.implementations.iter().map(|one| one.id.clone())),
+            versions: Vec::from_iter(
+                plan.implementations.iter().map(|one| format!("{} {}", one.name, one.version)),
+            ),
         }
     }
 
@@ -73,6 +81,10 @@ impl Run {
         missing.map(Name::as_str).collect()
     }
 
+    pub fn version(&self, implementation: &Name) -> Option<&String> {
+        self.versions.get(self.implementations.iter().position(|id| id == implementation)?)
+    }
+
     /// Such as "commit 1a2b3c4d5e (2026-01-31 06:00 UTC)".
     pub fn label(&self) -> String {
         let time = self.started.get(..16).unwrap_or(&self.started).replace('T', " ");
@@ -89,6 +101,15 @@ pub struct Statuses {
     pub status: CaseStatus,
     /// On each of the run's implementations; `None` where it gave no answer.
     pub answers: Vec<Option<Status>>,
+    /// The [`wrong_answer`] of those that fail, by their place in `answers`. An old CSV report has none.
+    pub wrong: Vec<(usize, u32)>,
+}
+
+/// A short digest that tells one wrong answer from another. Messages are left out: they hold line
+/// numbers and addresses.
+pub fn wrong_answer(record: &AnswerRecord<'_>) -> u32 {
+    let said = serde_json::to_vec(&(record.kind, record.digest, &record.name, &record.code));
+    xxh3_64(&said.expect("these are plain values")) as u32
 }
 
 impl Statuses {
@@ -96,6 +117,19 @@ impl Statuses {
         self.status = result.verdict.status;
         self.answers.clear();
         self.answers.extend(plan.implementations.iter().map(|one| result.status_of(&one.id)));
+        self.wrong.clear();
+        let failing =
+            self.answers.iter().enumerate().filter(|(_, it)| it.is_some_and(Status::fails));
+        self.wrong.extend(failing.filter_map(|(place, _)| {
+            let (answer, mark) = result.deciding(&plan.implementations[place].id)?;
+            let digest = match &answer.outcome {
+                Outcome::Output(output) => Some(result.case.rules.mode.digest(output)),
+                _ => None,
+            };
+            let record =
+                AnswerRecord { digest, ..AnswerRecord::new(&result.case, answer, mark.status) };
+            Some((place, wrong_answer(&record)))
+        }));
     }
 }
 

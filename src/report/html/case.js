@@ -1,6 +1,6 @@
 // One case: its row, and what the row opens into.
 
-import { address, run, statusNamed } from "./data.js";
+import { STATUSES, address, run, statusNamed } from "./data.js";
 import { count, duration, element, preformatted, visible } from "./dom.js";
 
 export function badge({ name, sign, earns }, label = name) {
@@ -14,9 +14,12 @@ function excerpt([text, bytes]) {
   return element("code", visible(text), rest);
 }
 
+/** A character of a string literal, or a whole escape. */
+const ESCAPED = /\\u\{\w+\}|\\u\w{4}|\\.|[^]/gu;
+
 /** Both texts, with all marked that lies between their common start and their common end. */
-function contrast(texts) {
-  const [left, right] = texts.map((text) => [...text]);
+function contrast(texts, units = /[^]/gu) {
+  const [left, right] = texts.map((text) => text.match(units) ?? []);
   const shortest = Math.min(left.length, right.length);
   let [start, end] = [0, 0];
   while (start < shortest && left[start] === right[start]) start++;
@@ -51,11 +54,13 @@ function lineRow(lines) {
   return pair(numbered, texts[0] === texts[1] ? ".same" : "");
 }
 
-function placedRows({ difference: { reference, actual }, lines }) {
+function placedRows({ difference, lines }) {
+  const { reference, actual } = difference;
+  const unit = "hex_offset" in difference ? "character" : "byte";
   const length = (side) =>
     side.length !== undefined &&
-    element("span.quiet", ` (${count(side.length, "byte")})`);
-  const [left, right] = contrast([reference.view, actual.view]);
+    element("span.quiet", ` (${count(side.length, unit)})`);
+  const [left, right] = contrast([reference.view, actual.view], ESCAPED);
   return [
     pair([
       [left, length(reference)],
@@ -126,7 +131,7 @@ function briefView(one) {
   const status = (id, index) =>
     one.on(index) && entry(id, badge(one.on(index)));
   return [
-    one.cause && element("p", one.cause),
+    one.why && element("p", visible(one.why)),
     element("dl", run.implementations.map(status)),
     element(
       "p.quiet",
@@ -146,11 +151,15 @@ function detailView({ description, reason, findings, steps }) {
 
 function body(one) {
   const command = element("code.command", one.command);
-  const copy = (event) => {
+  const outcome = element("span.quiet.copied", { role: "status" });
+  const copy = async () => {
     getSelection().selectAllChildren(command);
-    navigator.clipboard
-      ?.writeText(one.command)
-      .then(() => (event.target.textContent = "Copied"));
+    try {
+      await navigator.clipboard.writeText(one.command);
+      outcome.textContent = "✓ Copied";
+    } catch {
+      outcome.textContent = "✕ Not copied. It is selected: press Ctrl+C";
+    }
   };
   return element(
     "div.body",
@@ -160,11 +169,23 @@ function body(one) {
       element("a", { href: address({ case: one.id }) }, "link to this case"),
     ),
     one.more?.detail ? detailView(one.more.detail) : briefView(one),
-    element("p.run", command, element("button", { onclick: copy }, "Copy")),
+    element(
+      "p.run",
+      command,
+      element("button", { onclick: copy }, "Copy"),
+      outcome,
+    ),
   );
 }
 
-export function caseView(one, open) {
+/** "Skipped" counts two kinds of case, which a row tells apart. */
+function caseBadge(one) {
+  if (one.status !== STATUSES.s) return badge(one.status);
+  return one.wasAsked ? badge(one.status, "no verdict") : badge(STATUSES.n);
+}
+
+/** `status` is that of the chosen implementation, if one is chosen. */
+export function caseView(one, open, status) {
   const odd = (id, index) => {
     const status = one.on(index);
     if (!status || status.name === "passed") return null;
@@ -177,12 +198,12 @@ export function caseView(one, open) {
     one.change && run.changes.sections.find((it) => it.change === one.change);
   const summary = element(
     "summary",
-    badge(one.status),
+    status ? badge(status) : caseBadge(one),
     element("code.id", visible(one.id)),
     change && element("span.tag", change.title),
     element("span.others", run.implementations.map(odd)),
   );
-  const details = element("details.case", summary);
+  const details = element("details.case", { "data-id": one.id }, summary);
   const fill = () => details.children.length === 1 && details.append(body(one));
   details.ontoggle = fill;
   if (open) {

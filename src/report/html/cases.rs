@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::detail::Detail;
 use super::embed;
+use super::excuses::Excuses;
 use crate::model::{CaseResult, CaseStatus, Evidence, Plan, Status, shell_word};
 use crate::report::cause;
 use crate::report::changes::{Change, Statuses};
@@ -21,7 +22,7 @@ use crate::report::text::clipped;
 /// The bytes of detail that a page holds, for cases that are skipped, passed, known, failed, and
 /// regressions. Each kind has its own, so that no flood of one hides another.
 const BUDGETS: [usize; 5] = [1 << 20, 1 << 20, 4 << 20, 8 << 20, 8 << 20];
-const MAX_CAUSES: usize = 5000;
+const MAX_REASONS: usize = 5000;
 
 #[derive(Serialize)]
 struct Place<'a> {
@@ -31,9 +32,18 @@ struct Place<'a> {
 
 #[derive(Serialize)]
 struct More<'a> {
-    /// An index into the causes.
+    /// An index into the reasons.
     #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<usize>,
+    reason: Option<usize>,
+    /// Indexes into the symptoms.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    symptoms: &'a [usize],
+    /// Indexes into the known reasons.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    known: &'a [usize],
+    /// Indexes into the unsupported methods.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unsupported: &'a [usize],
     /// Only where the id needs quoting.
     #[serde(skip_serializing_if = "Option::is_none")]
     command: Option<String>,
@@ -42,34 +52,44 @@ struct More<'a> {
 }
 
 pub struct Cases {
+    pub excuses: Excuses,
     spool: Spool,
     /// The group and the file of the last row.
     place: Option<(String, String)>,
     budgets: [usize; 5],
-    causes: Vec<String>,
-    cause_numbers: HashMap<String, usize>,
+    reasons: Vec<String>,
+    reason_numbers: HashMap<String, usize>,
     json: Vec<u8>,
     letters: String,
 }
 
 impl Cases {
     pub fn new() -> io::Result<Self> {
-        let (causes, cause_numbers, json, letters) = Default::default();
+        let (excuses, reasons, reason_numbers, json, letters) = Default::default();
         let spool = spool::new()?;
-        Ok(Self { spool, place: None, budgets: BUDGETS, causes, cause_numbers, json, letters })
+        Ok(Self {
+            excuses,
+            spool,
+            place: None,
+            budgets: BUDGETS,
+            reasons,
+            reason_numbers,
+            json,
+            letters,
+        })
     }
 
-    pub fn causes(&self) -> &[String] {
-        &self.causes
+    pub fn reasons(&self) -> &[String] {
+        &self.reasons
     }
 
-    fn cause(&mut self, result: &CaseResult) -> Option<usize> {
-        let text = Some(clipped(&cause::shared(result), 500)).filter(|text| !text.is_empty())?;
-        if self.causes.len() < MAX_CAUSES && !self.cause_numbers.contains_key(&text) {
-            self.cause_numbers.insert(text.clone(), self.causes.len());
-            self.causes.push(text.clone());
+    fn reason(&mut self, result: &CaseResult) -> Option<usize> {
+        let text = Some(clipped(&cause::reason(result), 500)).filter(|text| !text.is_empty())?;
+        if self.reasons.len() < MAX_REASONS && !self.reason_numbers.contains_key(&text) {
+            self.reason_numbers.insert(text.clone(), self.reasons.len());
+            self.reasons.push(text.clone());
         }
-        self.cause_numbers.get(&text).copied()
+        self.reason_numbers.get(&text).copied()
     }
 
     pub fn add(
@@ -78,6 +98,7 @@ impl Cases {
         plan: &Plan,
         statuses: &Statuses,
         change: Option<Change>,
+        symptoms: &[usize],
     ) -> io::Result<()> {
         let (case, status) = (&result.case, statuses.status);
         let (group, file) = (case.group(), case.origin.file.shown.as_str());
@@ -91,8 +112,12 @@ impl Cases {
         let regression = change.is_some_and(|change| change.regresses(status));
         let budget = status as usize + usize::from(regression);
         let plain = shell_word(&case.id) == case.id && !case.id.starts_with('-');
+        let [known, unsupported] = self.excuses.add(result);
         let more = More {
-            cause: (status != CaseStatus::Passed).then(|| self.cause(result)).flatten(),
+            reason: (status != CaseStatus::Passed).then(|| self.reason(result)).flatten(),
+            symptoms,
+            known: &known,
+            unsupported: &unsupported,
             command: (!plain).then(|| inspect_command(plan, &case.id)),
             detail: (self.budgets[budget] > 0).then(|| Detail::new(result)),
         };
@@ -102,9 +127,14 @@ impl Cases {
         self.letters.extend(statuses.answers.iter().copied().map(answer_letter));
         let (name, line, letters) = (case.name(), case.origin.line, &self.letters);
         match more {
-            More { cause: None, command: None, detail: None } => {
-                serde_json::to_writer(&mut self.json, &(name, line, letters))?
-            }
+            More {
+                reason: None,
+                symptoms: [],
+                known: [],
+                unsupported: [],
+                command: None,
+                detail: None,
+            } => serde_json::to_writer(&mut self.json, &(name, line, letters))?,
             more => serde_json::to_writer(&mut self.json, &(name, line, letters, more))?,
         }
         self.json.push(b'\n');
@@ -145,6 +175,8 @@ fn change_letter(change: Option<Change>) -> char {
         Some(Change::New) => 'n',
         Some(Change::Other) => 'o',
         Some(Change::Uncompared) => 'u',
+        Some(Change::Worse) => 'w',
+        Some(Change::Different) => 'd',
     }
 }
 

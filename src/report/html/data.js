@@ -12,6 +12,7 @@ export const STATUSES = {
   k: { name: "known", sign: "≈", earns: "known" },
   p: { name: "passed", sign: "✓", earns: "passed" },
   s: { name: "skipped", sign: "○", earns: "skipped" },
+  n: { name: "not run", sign: "○", earns: "skipped" },
   w: { name: "warned", sign: "△", earns: "skipped" },
   u: { name: "unsupported", sign: "○", earns: "skipped" },
   i: { name: "ignored", sign: "○", earns: "skipped" },
@@ -34,7 +35,27 @@ export const CHANGES = {
   n: "new",
   o: "other",
   u: "uncompared",
+  w: "worse",
+  d: "different",
 };
+
+const symptoms = run.symptoms.map(([implementation, what, digest]) => ({
+  implementation,
+  what,
+  digest,
+}));
+
+/** Such as "go, zig: wrong /hex in hash.sha256". */
+export const blame = (implementations, what) =>
+  [implementations.join(", "), what].filter(Boolean).join(": ");
+
+/** A test for the symptoms that a cause's id stands for, in this run or any other. */
+export function coveredBy(id) {
+  const [digest, ids] = [id.slice(0, 8), id.slice(9)];
+  return (symptom) =>
+    symptom.digest === digest &&
+    (!ids || ids.split(",").includes(symptom.implementation));
+}
 
 class Case {
   constructor(place, [name, line, letters, more]) {
@@ -62,15 +83,40 @@ class Case {
     return STATUSES[this.letters[3 + index]];
   }
 
-  /** The same, but a case that nobody was asked is skipped on all. */
+  get wasAsked() {
+    return !/^s..-*$/.test(this.letters);
+  }
+
+  /** The same, but a case that nobody was asked is "not run" on all. */
   countsOn(index) {
-    return (
-      this.on(index) ?? (/^s..-*$/.test(this.letters) ? STATUSES.s : undefined)
+    return this.on(index) ?? (this.wasAsked ? undefined : STATUSES.n);
+  }
+
+  /** The reasons that excuse its answers. */
+  get known() {
+    return (this.more?.known ?? []).map((index) => run.known[index][0]);
+  }
+
+  /** Its methods that some implementation lacks. */
+  get unsupported() {
+    return (this.more?.unsupported ?? []).map(
+      (index) => run.unsupported[index][0],
     );
   }
 
-  get cause() {
-    return run.causes[this.more?.cause];
+  get symptoms() {
+    return (this.more?.symptoms ?? []).map((index) => symptoms[index]);
+  }
+
+  /** Why it is known or skipped. */
+  get reason() {
+    return run.reasons[this.more?.reason];
+  }
+
+  /** Why it did not pass, in words. */
+  get why() {
+    const told = this.symptoms.map((it) => blame([it.implementation], it.what));
+    return told.join("; ") || this.reason;
   }
 
   get command() {

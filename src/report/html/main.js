@@ -2,7 +2,7 @@
 
 import { cases } from "./data.js";
 import { element } from "./dom.js";
-import { followAddress, listPanel } from "./list.js";
+import { followAddress, goToCases, listPanel, rememberPlace } from "./list.js";
 import {
   agreementPanel,
   causesPanel,
@@ -10,14 +10,17 @@ import {
   coveragePanel,
   heading,
   implementationsPanel,
+  knownPanel,
   matrixPanel,
   troublesPanel,
+  unsupportedPanel,
   warningsPanel,
 } from "./overview.js";
 
 const aside = element("div", causesPanel(), agreementPanel());
 const page = element(
   "main",
+  element("button.skip", { onclick: goToCases }, "Skip to the cases"),
   heading(),
   troublesPanel(),
   warningsPanel(),
@@ -26,16 +29,20 @@ const page = element(
     element("div.columns", matrixPanel(), aside),
   ],
   listPanel(),
+  knownPanel(),
+  unsupportedPanel(),
   coveragePanel(),
   implementationsPanel(),
 );
 document.querySelector("main").replaceWith(page);
 
-followAddress();
-addEventListener("hashchange", followAddress);
-// A link to the present address changes nothing, but should still lead to the list.
+followAddress(history.state);
+addEventListener("hashchange", () => followAddress(history.state));
 addEventListener("click", (event) => {
-  if (event.target.closest("a")?.href === location.href) followAddress();
+  const link = event.target.closest("a");
+  // A link to the present address changes nothing, but should still lead to the list.
+  if (link?.href === location.href) followAddress();
+  else if (link) rememberPlace();
 });
 addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.matches("input")) {

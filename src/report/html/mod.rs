@@ -3,6 +3,7 @@
 mod agreement;
 mod cases;
 mod detail;
+mod excuses;
 mod sides;
 
 use std::collections::BTreeMap;
@@ -12,11 +13,13 @@ use serde::Serialize;
 
 use self::agreement::Agreement;
 use self::cases::Cases;
+use self::excuses::Excuses;
+use super::causes::{Cause, Causes, Group};
 use super::changes::{Change, Changes, Run, Statuses};
 use super::claims::Claims;
 use super::overall::{self, Trouble};
 use super::text::clipped;
-use crate::model::{CaseResult, Digest, Fetched, Identity, Plan, Summary, Tally};
+use crate::model::{CaseResult, CauseId, Digest, Fetched, Identity, Plan, Summary, Tally};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -49,7 +52,12 @@ struct Head<'a> {
     agreement: &'a Agreement,
     coverage: &'a Claims,
     skipped_files: &'a [(String, usize)],
-    causes: &'a [String],
+    reasons: &'a [String],
+    #[serde(flatten)]
+    excuses: &'a Excuses,
+    causes: &'a [Cause],
+    /// For each group of failed answers: its implementation, what is wrong, and the digest of that.
+    symptoms: Vec<(&'a str, &'a str, String)>,
 }
 
 /// Its facts are text, since a browser would round the numbers in `meta`.
@@ -77,6 +85,10 @@ fn embed(json: &[u8], out: &mut impl Write) -> io::Result<()> {
     out.write_all(&json[written..])
 }
 
+fn symptom(Group { implementation, what, .. }: &Group) -> (&str, &str, String) {
+    (implementation, what, CauseId::new(what, &[]).to_string())
+}
+
 /// The modules as one, which a browser runs without fetching anything.
 fn script() -> String {
     let without_imports = |module: &'static str| module.rsplit(".js\";\n").next().unwrap_or(module);
@@ -98,10 +110,11 @@ impl HtmlReport {
         plan: &Plan,
         statuses: &Statuses,
         change: Option<Change>,
+        symptoms: &[usize],
     ) -> io::Result<()> {
         self.claims.add(result);
         self.agreement.add(result, plan, statuses);
-        self.cases.add(result, plan, statuses, change)
+        self.cases.add(result, plan, statuses, change, symptoms)
     }
 
     pub fn write(
@@ -109,6 +122,7 @@ impl HtmlReport {
         plan: &Plan,
         summary: &Summary,
         changes: Option<&Changes>,
+        causes: &Causes,
         out: &mut impl Write,
     ) -> io::Result<()> {
         let about = |(index, identity): (usize, &Identity)| About {
@@ -132,7 +146,10 @@ impl HtmlReport {
             agreement: &self.agreement,
             coverage: &self.claims,
             skipped_files: &summary.skipped_files,
-            causes: self.cases.causes(),
+            reasons: self.cases.reasons(),
+            excuses: &self.cases.excuses,
+            causes: &causes.list,
+            symptoms: causes.groups.iter().map(symptom).collect(),
         })?;
         // The page is cut at its slots before anything fills them, so no user's text is taken for one.
         for piece in PAGE.split('@') {

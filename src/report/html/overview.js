@@ -1,7 +1,7 @@
 // The panels that sum the run up.
 
 import { badge } from "./case.js";
-import { STATUSES, address, cases, run, statusNamed } from "./data.js";
+import { STATUSES, address, blame, cases, run, statusNamed } from "./data.js";
 import {
   count,
   duration,
@@ -110,10 +110,11 @@ export function changesPanel() {
   );
 }
 
+const zeros = () => ({ passed: 0, failed: 0, known: 0, skipped: 0 });
+
 /** For each group, how many cases of each kind it has on each implementation. */
 function tallyGroups() {
   const groups = new Map();
-  const zeros = () => ({ passed: 0, failed: 0, known: 0, skipped: 0 });
   for (const one of cases) {
     const { group } = one.place;
     if (!groups.has(group))
@@ -132,6 +133,20 @@ function tallyGroups() {
   const worstFirst = (a, b) =>
     b.all.failed - a.all.failed || b.all.known - a.all.known;
   return [...groups.values()].sort(worstFirst);
+}
+
+function totalsRow(groups) {
+  const cell = (impl, index) => {
+    const total = zeros();
+    for (const { on } of groups)
+      for (const kind of KINDS) total[kind] += on[index][kind];
+    return matrixCell(total, { impl });
+  };
+  return element(
+    "tr.total",
+    element("th", { scope: "row" }, "all groups"),
+    run.implementations.map(cell),
+  );
 }
 
 function matrixCell(tally, filters) {
@@ -167,7 +182,9 @@ export function matrixPanel() {
         matrixCell(tally, { group, impl: run.implementations[index] }),
       ),
     );
-  const [rows, more] = paged(element("tbody"), tallyGroups(), 12, row);
+  const groups = tallyGroups();
+  const body = element("tbody", groups.length > 1 && totalsRow(groups));
+  const [rows, more] = paged(body, groups, 12, row);
   const legend = KINDS.map((kind) => `${statusNamed(kind).sign} ${kind}`).join(
     "\u2003",
   );
@@ -181,29 +198,59 @@ export function matrixPanel() {
 }
 
 export function causesPanel() {
-  const counts = new Map();
-  for (const one of cases) {
-    if (one.status.name === "failed" && one.cause)
-      counts.set(one.more.cause, (counts.get(one.more.cause) ?? 0) + 1);
-  }
-  const item = ([cause, total]) =>
+  const item = ({ id, implementations, summary, cases: total }) =>
     element(
       "li",
       badge(STATUSES.f, number(total)),
       element(
-        "a",
-        { href: address({ cause, status: "failed" }) },
-        run.causes[cause],
+        "span",
+        element(
+          "a",
+          { href: address({ cause: id }) },
+          visible(blame(implementations, summary)),
+        ),
+        " ",
+        element("code.quiet", id),
       ),
     );
-  const list = paged(
-    element("ul"),
-    [...counts].sort((a, b) => b[1] - a[1]),
-    5,
-    item,
-  );
-  return counts.size > 0 && panel("causes", "Failures by cause", list);
+  const list = paged(element("ul"), run.causes, 5, item);
+  return run.causes.length > 0 && panel("causes", "Failures by cause", list);
 }
+
+/** A panel of things, each with its count of answers by implementation, the largest first. */
+function countsPanel(id, title, entries, filters) {
+  const sum = (counts) => Object.values(counts).reduce((a, b) => a + b);
+  const item = ([name, counts]) =>
+    element(
+      "li",
+      element("a", { href: address(filters(name)) }, visible(name)),
+      " ",
+      element(
+        "span.quiet",
+        Object.entries(counts)
+          .map(([impl, total]) => `${impl} ${number(total)}`)
+          .join(", "),
+      ),
+    );
+  const largest = entries.toSorted((a, b) => sum(b[1]) - sum(a[1]));
+  return (
+    entries.length > 0 &&
+    panel(id, title, paged(element("ul.counts"), largest, 10, item))
+  );
+}
+
+export const knownPanel = () =>
+  countsPanel("known", "Known divergences by reason", run.known, (known) => ({
+    known,
+  }));
+
+export const unsupportedPanel = () =>
+  countsPanel(
+    "unsupported",
+    "Unsupported methods",
+    run.unsupported,
+    (unsupported) => ({ unsupported }),
+  );
 
 export function agreementPanel() {
   const ids = run.implementations;

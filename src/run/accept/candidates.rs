@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::order::in_order_of;
 use crate::json::{Json, Value};
 use crate::model::{Answer, CaseResult, Expectation, MatchMode, Outcome};
 
@@ -49,6 +50,12 @@ pub fn candidates(result: &CaseResult, step: usize) -> Vec<Expectation> {
         })
     });
     let outputs = outputs.into_iter().map(|output| without_skipped_fields(output, result, step));
+    let outputs = outputs.map(|output| match &result.case.steps[step].expected {
+        Some(Expectation::Output(old)) if result.case.rules.mode != MatchMode::Bytes => {
+            in_order_of(old, &output)
+        }
+        _ => output,
+    });
     outputs.map(Expectation::Output).chain(rejection).collect()
 }
 

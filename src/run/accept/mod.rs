@@ -6,6 +6,7 @@
 mod acceptor;
 mod candidates;
 mod goldens;
+mod order;
 mod proposal;
 
 pub use acceptor::{Acceptance, Acceptor};

@@ -4,7 +4,7 @@
 # shellcheck source=ci/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+files() { git ls-files -z --cached --others --exclude-standard -- "$@" ':!tests/fixtures'; }
 
 files '*.rs' | xargs -0 rustfmt --edition 2024
 files '*.py' | xargs -0 ruff check --quiet --select I --fix

@@ -13,9 +13,9 @@ check() {
 
 within() { (cd "$1" && "${@:2}"); }
 
-# files PATTERN..: those that git does not ignore, and that pass the grep in $scope.
+# files PATTERN..: those that git does not ignore, and that pass the grep in $scope. Fixtures are frozen.
 files() {
-  git ls-files --cached --others --exclude-standard -- "$@" | grep "${scope[@]}" || true
+  git ls-files --cached --others --exclude-standard -- "$@" ':!tests/fixtures' | grep "${scope[@]}" || true
 }
 
 # on PATTERNS COMMAND..: checks the files that match any of the patterns, if there are some.

@@ -52,6 +52,11 @@ pub const Context = struct {
         return self.refuse(.{ .code = 3, .message = message });
     }
 
+    fn crash(self: *Context, comptime format: []const u8, args: anytype) Refused {
+        const message = std.fmt.allocPrint(self.arena, format, args) catch "out of memory";
+        return self.refuse(.{ .code = -32603, .message = message });
+    }
+
     fn refuse(self: *Context, refusal: Refusal) Refused {
         self.refusal = refusal;
         return error.Refused;
@@ -70,7 +75,10 @@ pub fn method(name: []const u8, comptime handler: anytype) Method {
     const Typed = struct {
         fn call(value: Value, context: *Context) anyerror![]const u8 {
             const input = if (Input == Value) value else try read(Input, context.arena, value);
-            const output = try write(context.arena, try handler(input, context), .{});
+            try check(input, .input, context, 0);
+            const returned = try handler(input, context);
+            try check(returned, .output, context, 0);
+            const output = try write(context.arena, returned, .{});
             const attached = try write(context.arena, context.attached, omit_nulls);
             const comma = if (attached.len > "{}".len) "," else "";
             return std.mem.concat(context.arena, u8, &.{ "{\"output\":", output, comma, attached[1..] });
@@ -89,12 +97,14 @@ pub const Adapter = struct {
 
 /// Answers requests until stdin closes.
 pub fn serve(adapter: Adapter) !void {
-    // Keep the real stdout to ourselves, so that stray prints go to stderr.
-    const wire: std.fs.File = .{ .handle = try std.posix.dup(std.posix.STDOUT_FILENO) };
-    try std.posix.dup2(std.posix.STDERR_FILENO, std.posix.STDOUT_FILENO);
+    // The library gets an empty stdin, and stderr for stdout.
+    const empty = try std.fs.openFileAbsolute("/dev/null", .{});
+    const requests = try take(std.posix.STDIN_FILENO, empty);
+    const wire = try take(std.posix.STDOUT_FILENO, .stderr());
+    try wire.writeAll("\n"); // Ends a line that the library began as it loaded.
 
     var buffer: [64 * 1024]u8 = undefined;
-    var stdin = std.fs.File.stdin().readerStreaming(&buffer);
+    var stdin = requests.readerStreaming(&buffer);
     var arena: std.heap.ArenaAllocator = .init(std.heap.page_allocator);
     var store: Store = .{ .arena = .init(std.heap.page_allocator) };
     while (true) : (_ = arena.reset(.retain_capacity)) {
@@ -104,6 +114,14 @@ pub fn serve(adapter: Adapter) !void {
         stdin.interface.toss(1);
         try wire.writeAll(try reply(adapter, arena.allocator(), &store, line.written()));
     }
+}
+
+/// Moves a descriptor to a number of our own, and puts `substitute` in its place.
+fn take(fd: std.posix.fd_t, substitute: std.fs.File) !std.fs.File {
+    const own = try std.posix.dup(fd);
+    _ = try std.posix.fcntl(own, std.posix.F.SETFD, std.posix.FD_CLOEXEC);
+    try std.posix.dup2(substitute.handle, fd);
+    return .{ .handle = own };
 }
 
 const Refusal = struct { code: i32, message: []const u8, data: ?Reason = null };
@@ -140,35 +158,99 @@ fn read(comptime T: type, arena: Allocator, value: Value) !T {
     return std.json.parseFromValueLeaky(T, arena, value, .{ .ignore_unknown_fields = true });
 }
 
+const Way = enum { input, output };
+
+/// Refuses what `std.json` changes: it reads 1e400 as infinity, and writes NaN as a string and
+/// bytes that are not UTF-8 as numbers. Deep nesting would make it panic.
+fn check(value: anytype, comptime way: Way, context: *Context, depth: usize) Refused!void {
+    const T = @TypeOf(value);
+    if (way == .output and depth > 250) return context.crash("a cycle, or more than 250 levels of nesting", .{});
+    if (T == Value) return if (way == .output) switch (value) {
+        .array => |array| check(array.items, way, context, depth),
+        .object => |object| checkMembers(object, way, context, depth),
+        inline else => |scalar| check(scalar, way, context, depth),
+    };
+    if (comptime std.mem.startsWith(u8, @typeName(T), "json.hashmap.")) return checkMembers(value.map, way, context, depth);
+    if (comptime std.meta.hasFn(T, if (way == .input) "jsonParseFromValue" else "jsonStringify")) return;
+    switch (@typeInfo(T)) {
+        .float => if (!std.math.isFinite(value) or (way == .output and @as(f64, @floatCast(value)) != value)) {
+            return context.crash("the {s} holds the {s} {}, which JSON cannot", .{ @tagName(way), @typeName(T), value });
+        },
+        .optional => if (value) |payload| try check(payload, way, context, depth),
+        .@"struct" => |info| inline for (info.fields) |field| {
+            try check(@field(value, field.name), way, context, depth + 1);
+        },
+        .@"union" => switch (value) {
+            inline else => |payload| try check(payload, way, context, depth + 1),
+        },
+        .array => |info| try check(@as([]const info.child, &value), way, context, depth),
+        .vector => |info| try check(@as([info.len]info.child, value), way, context, depth),
+        .pointer => |info| switch (info.size) {
+            .one => try check(value.*, way, context, depth),
+            .many, .c => try check(std.mem.span(value), way, context, depth),
+            .slice => if (info.child != u8) {
+                for (value) |item| try check(item, way, context, depth + 1);
+            } else if (way == .output and !std.unicode.utf8ValidateSlice(value)) {
+                return context.crash("the output holds the bytes {x}, which are not UTF-8", .{value});
+            },
+        },
+        else => {},
+    }
+}
+
+fn checkMembers(map: anytype, comptime way: Way, context: *Context, depth: usize) Refused!void {
+    try check(map.keys(), way, context, depth);
+    try check(map.values(), way, context, depth);
+}
+
 fn reply(adapter: Adapter, arena: Allocator, store: *Store, line: []const u8) ![]const u8 {
-    const Request = struct { id: i64, method: []const u8, params: Params = .{} };
-    const parsed = try std.json.parseFromSliceLeaky(Value, arena, line, .{ .parse_numbers = false });
-    const request = try read(Request, arena, parsed);
-    try store.enter(arena, request.params);
     var context: Context = .{
         .arena = arena,
-        .method = request.method,
-        .limits = request.params.limits,
-        .trace_wanted = request.params.trace,
-        .session = request.params.session,
-        .session_end = request.params.session_end,
+        .method = "",
+        .limits = .{},
+        .trace_wanted = false,
+        .session = null,
+        .session_end = false,
         .store = store,
     };
-    const layout = "{{\"jsonrpc\":\"2.0\",\"id\":{d},\"{s}\":{s}}}\n";
-    if (answer(adapter, request.params.input, &context)) |result| {
-        return std.fmt.allocPrint(arena, layout, .{ request.id, "result", result });
+    // The id is found in the text, so that a request that cannot be read is answered too.
+    const start = (std.mem.indexOf(u8, line, "\"id\":") orelse return error.NoId) + "\"id\":".len;
+    const id = line[start .. std.mem.indexOfAnyPos(u8, line, start, ",}") orelse line.len];
+    const layout = "{{\"jsonrpc\":\"2.0\",\"id\":{s},\"{s}\":{s}}}\n";
+    if (answer(adapter, line, &context)) |result| {
+        return std.fmt.allocPrint(arena, layout, .{ id, "result", result });
     } else |err| {
         const crash: Refusal = .{ .code = -32603, .message = @errorName(err) };
-        const refusal = if (err == error.Refused) context.refusal orelse crash else crash;
-        return std.fmt.allocPrint(arena, layout, .{ request.id, "error", try write(arena, refusal, omit_nulls) });
+        var refusal = if (err == error.Refused) context.refusal orelse crash else crash;
+        refusal.message = try std.fmt.allocPrint(arena, "{f}", .{std.unicode.fmtUtf8(refusal.message)});
+        return std.fmt.allocPrint(arena, layout, .{ id, "error", try write(arena, refusal, omit_nulls) });
     }
+}
+
+/// Fills the context in from a request, and returns its input.
+fn receive(line: []const u8, context: *Context) !Value {
+    const parsed = std.json.parseFromSliceLeaky(Value, context.arena, line, .{ .parse_numbers = false }) catch |err|
+        return switch (err) {
+            error.DuplicateField => context.crash("the input repeats a key", .{}),
+            error.SyntaxError => context.crash("the input has a lone surrogate, or is not JSON", .{}),
+            else => err,
+        };
+    const request = try read(struct { method: []const u8, params: Params = .{} }, context.arena, parsed);
+    try context.store.enter(context.arena, request.params);
+    context.method = request.method;
+    context.limits = request.params.limits;
+    context.trace_wanted = request.params.trace;
+    context.session = request.params.session;
+    context.session_end = request.params.session_end;
+    return request.params.input;
 }
 
 fn echo(input: Value, _: *Context) !Value {
     return input;
 }
 
-fn answer(adapter: Adapter, input: Value, context: *Context) ![]const u8 {
+fn answer(adapter: Adapter, line: []const u8, context: *Context) ![]const u8 {
+    const input = try receive(line, context);
     const methods = try std.mem.concat(context.arena, Method, &.{ adapter.methods, &.{method("echo", echo)} });
     for (methods) |candidate| {
         if (std.mem.eql(u8, candidate.name, context.method)) return candidate.call(input, context);

@@ -4,14 +4,24 @@
 package protocol
 
 import (
+	"bytes"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"log"
 	"os"
+	"reflect"
+	"regexp"
+	"runtime"
 	"runtime/debug"
 	"sort"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+	"unicode/utf8"
 )
 
 // Adapter describes an implementation. Tier and Meta are optional.
@@ -27,11 +37,13 @@ type Adapter struct {
 // or a panic, counts as a crash.
 type Handler func(input json.RawMessage, ctx *Context) (any, error)
 
-// Typed makes a Handler from a function that takes its input decoded.
+// Typed makes a Handler from a function that takes its input decoded. A number
+// in an `any` is a float64, or a json.Number if the input has an integer that a
+// float64 would change.
 func Typed[In any](handle func(In, *Context) (any, error)) Handler {
 	return func(raw json.RawMessage, ctx *Context) (any, error) {
 		var input In
-		if err := json.Unmarshal(raw, &input); err != nil {
+		if err := decode(raw, &input); err != nil {
 			return nil, err
 		}
 		return handle(input, ctx)
@@ -102,18 +114,39 @@ type server struct {
 	Adapter
 	session any
 	state   map[string]any
+	// patience is how much longer this process may wait for what handlers leave running.
+	patience time.Duration
 }
 
-// Keep the real stdout to ourselves, so that stray prints go to stderr.
-var wire = os.Stdout
+// The wire is stdin and stdout, moved to descriptors of our own.
+var wireIn, wireOut = take(0), take(1)
 
-func init() { os.Stdout = os.Stderr }
+func take(fd int) *os.File {
+	own, err := syscall.Dup(fd)
+	if err != nil {
+		log.Fatal(err)
+	}
+	syscall.CloseOnExec(own)
+	return os.NewFile(uintptr(own), "wire")
+}
+
+// The library gets an empty stdin, and stderr for stdout. Not every platform
+// has Dup2, but a new descriptor gets the lowest free number.
+func init() {
+	syscall.Close(0)
+	_, noStdin := syscall.Open(os.DevNull, syscall.O_RDONLY, 0)
+	syscall.Close(1)
+	_, noStdout := syscall.Dup(2)
+	if err := errors.Join(noStdin, noStdout); err != nil {
+		log.Fatal(err)
+	}
+}
 
 // Serve answers requests until stdin closes.
 func Serve(adapter Adapter) {
-	s := server{Adapter: adapter}
-	requests, replies := json.NewDecoder(os.Stdin), json.NewEncoder(wire)
-	replies.SetEscapeHTML(false)
+	s := server{Adapter: adapter, patience: time.Second}
+	requests := json.NewDecoder(wireIn)
+	fmt.Fprintln(wireOut) // Ends a line that the library began as it loaded.
 	for {
 		var req request
 		if err := requests.Decode(&req); err == io.EOF {
@@ -122,18 +155,30 @@ func Serve(adapter Adapter) {
 			log.Fatal(err)
 		}
 		reply := map[string]any{"jsonrpc": "2.0", "id": req.ID}
-		var refusal *Refusal
 		if result, err := s.answer(&req); err == nil {
 			reply["result"] = result
-		} else if errors.As(err, &refusal) {
-			reply["error"] = refusal
 		} else {
-			reply["error"] = Refusal{-32603, err.Error(), nil}
+			reply["error"] = describe(err)
 		}
-		if err := replies.Encode(reply); err != nil {
+		line, err := encode(reply)
+		if err == nil {
+			_, err = wireOut.Write(line)
+		}
+		if err != nil {
 			log.Fatal(err)
 		}
 	}
+}
+
+func describe(err error) (refusal *Refusal) {
+	// An error that is a nil pointer panics when it is unwrapped.
+	defer func() {
+		if recover() != nil || refusal == nil {
+			refusal = &Refusal{-32603, fmt.Sprint(err), nil}
+		}
+	}()
+	errors.As(err, &refusal)
+	return refusal
 }
 
 func (s *server) answer(req *request) (result any, err error) {
@@ -163,11 +208,30 @@ func (s *server) answer(req *request) (result any, err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
+	defer s.await(runtime.NumGoroutine())
 	output, err := handle(req.Params.Input, ctx)
-	return struct {
+	if err != nil {
+		return nil, err
+	}
+	text, err := encode(struct {
 		Output any `json:"output"`
 		Attached
-	}{output, ctx.Attached}, err
+	}{output, ctx.Attached})
+	if err != nil {
+		return nil, fmt.Errorf("the output cannot be written: %v", err)
+	}
+	return text, check(reflect.ValueOf(output))
+}
+
+// await holds an answer back while the goroutines that its handler started run,
+// so that a panic in one ends the process on the right case.
+func (s *server) await(older int) {
+	least := max(s.patience-250*time.Millisecond, 0)
+	for runtime.NumGoroutine() > older && s.patience > least {
+		start := time.Now()
+		time.Sleep(50 * time.Microsecond)
+		s.patience -= time.Since(start)
+	}
 }
 
 func (s *server) hello() any {
@@ -182,4 +246,120 @@ func (s *server) hello() any {
 		Names    []string `json:"methods"`
 		Adapter
 	}{1, "go", names, s.Adapter}
+}
+
+func encode(value any) (json.RawMessage, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return line.Bytes(), err
+}
+
+// check refuses an output that encoding/json has changed: it writes U+FFFD for
+// bytes that are not UTF-8, and {} for a struct with only private fields.
+func check(value reflect.Value) (err error) {
+	if !value.IsValid() || value.IsZero() && value.Kind() != reflect.Struct {
+		return nil
+	}
+	if own := value; value.CanInterface() {
+		if value.CanAddr() && value.Kind() != reflect.Pointer {
+			own = value.Addr()
+		}
+		switch own := own.Interface().(type) {
+		case json.Marshaler, []byte:
+			return nil
+		case encoding.TextMarshaler:
+			text, _ := own.MarshalText()
+			value = reflect.ValueOf(string(text))
+		}
+	}
+	switch value.Kind() {
+	case reflect.String:
+		if !utf8.ValidString(value.String()) {
+			return fmt.Errorf("JSON cannot hold %q, which is not UTF-8", value)
+		}
+	case reflect.Pointer, reflect.Interface:
+		return check(value.Elem())
+	case reflect.Slice, reflect.Array:
+		for i := 0; err == nil && i < value.Len(); i++ {
+			err = check(value.Index(i))
+		}
+	case reflect.Map:
+		for member := value.MapRange(); err == nil && member.Next(); {
+			err = errors.Join(check(member.Key()), check(member.Value()))
+		}
+	case reflect.Struct:
+		public, err := checkFields(value)
+		if !public && value.NumField() > 0 {
+			return fmt.Errorf("JSON cannot hold a %s, whose fields are private", value.Type())
+		}
+		return err
+	}
+	return err
+}
+
+// checkFields also says whether the struct, or one embedded in it, has a public field.
+func checkFields(value reflect.Value) (public bool, err error) {
+	for i := 0; err == nil && i < value.NumField(); i++ {
+		field, inner := value.Type().Field(i), reflect.Indirect(value.Field(i))
+		if field.Tag.Get("json") == "-" {
+			public = true
+		} else if field.Anonymous && inner.Kind() == reflect.Struct {
+			promoted, problem := checkFields(inner)
+			public, err = public || promoted, problem
+		} else if field.IsExported() {
+			public, err = true, check(value.Field(i))
+		}
+	}
+	return public, err
+}
+
+// The group is a surrogate without its partner.
+var escape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
+
+// decode is json.Unmarshal, which by itself replaces a lone surrogate, drops a
+// repeated key and rounds large integers.
+func decode(raw []byte, into any) error {
+	if bytes.Contains(raw, []byte(`\ud`)) || bytes.Contains(raw, []byte(`\uD`)) {
+		for _, found := range escape.FindAllSubmatch(raw, -1) {
+			if found[1] != nil {
+				return fmt.Errorf("UTF-8 cannot hold the surrogate %s", found[1])
+			}
+		}
+	}
+	tokens, decoder := json.NewDecoder(bytes.NewReader(raw)), json.NewDecoder(bytes.NewReader(raw))
+	tokens.UseNumber()
+	if err := scan(tokens, decoder.UseNumber); err != nil {
+		return err
+	}
+	return decoder.Decode(into)
+}
+
+// scan reads one value, and calls rounds for each integer that a float64 would change.
+func scan(tokens *json.Decoder, rounds func()) error {
+	token, err := tokens.Token()
+	switch token := token.(type) {
+	case json.Number:
+		number, _ := token.Float64()
+		text := token.String()
+		exact, shortest := strconv.FormatFloat(number, 'f', 0, 64), strconv.FormatFloat(number, 'f', -1, 64)
+		if !strings.ContainsAny(text, ".eE") && (text != exact || text != shortest) {
+			rounds()
+		}
+	case json.Delim:
+		for keys := map[json.Token]bool{}; err == nil && tokens.More(); err = scan(tokens, rounds) {
+			if token == '{' {
+				key, _ := tokens.Token()
+				if keys[key] {
+					return fmt.Errorf("the input repeats a key: %q", key)
+				}
+				keys[key] = true
+			}
+		}
+		if err == nil {
+			_, err = tokens.Token()
+		}
+	}
+	return err
 }

@@ -203,6 +203,11 @@ func bigintDivmod(in input) (any, error) {
 	return object{"quotient": quotient.String(), "remainder": remainder.String()}, nil
 }
 
+func round(number float64) *big.Int {
+	integer, _ := big.NewFloat(math.Round(number)).Int(nil)
+	return integer
+}
+
 // canonical is RFC 8785. encoding/json lays out numbers as ECMAScript does, but for -0.
 func canonical(value any) string {
 	var parts []string
@@ -272,7 +277,7 @@ var methods = map[string]protocol.Handler{
 	"utf8.decode":    total("text", func(in input) any { return string(bytes.Runes(in.Hex)) }),
 	"json.canonical": partial(jsonCanonical),
 	"number.format":  total("text", func(in input) any { return fmt.Sprint(in.Number) }),
-	"number.round":   total("integer", func(in input) any { return int64(math.Round(in.Number)) }),
+	"number.round":   total("integer", func(in input) any { return round(in.Number) }),
 	"text.lower":     total("text", func(in input) any { return strings.ToLower(in.Text) }),
 	"text.upper":     total("text", func(in input) any { return strings.ToUpper(in.Text) }),
 	"text.sort":      total("items", func(in input) any { slices.Sort(in.Items); return in.Items }),

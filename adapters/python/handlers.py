@@ -164,7 +164,7 @@ METHODS: dict[str, Handler] = {
         lambda args, _: {"text": canonical(json.loads(args["text"], parse_int=float))}
     ),
     "number.format": lambda args, _: {"text": str(float(args["number"]))},
-    "number.round": lambda args, _: {"integer": round(args["number"])},
+    "number.round": lambda args, _: {"integer": round(float(args["number"]))},
     "text.lower": lambda args, _: {"text": args["text"].lower()},
     "text.upper": lambda args, _: {"text": args["text"].upper()},
     "text.sort": lambda args, _: {"items": sorted(args["items"])},

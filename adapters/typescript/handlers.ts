@@ -9,6 +9,7 @@ import { type Context, Rejection, serve } from "./protocol.js";
 type Bytes = { hex: string };
 type Text = { text: string };
 type Integer = { value: string };
+type Numeric = { number: number | bigint };
 type Pair = { a: string; b: string };
 
 const bytes = (hex: string) => Buffer.from(hex, "hex");
@@ -173,11 +174,11 @@ await serve({
     "json.canonical": rejecting(({ text }: Text) => ({
       text: canonical(JSON.parse(text)),
     })),
-    "number.format": ({ number }: { number: number }) => ({
-      text: String(number),
+    "number.format": ({ number }: Numeric) => ({
+      text: String(Number(number)),
     }),
-    "number.round": ({ number }: { number: number }) => ({
-      integer: Math.round(number),
+    "number.round": ({ number }: Numeric) => ({
+      integer: BigInt(Math.round(Number(number))),
     }),
     "text.lower": ({ text }: Text) => ({ text: text.toLowerCase() }),
     "text.upper": ({ text }: Text) => ({ text: text.toUpperCase() }),

@@ -197,8 +197,11 @@ fn numberFormat(input: Number, context: *Context) !Text {
     return .{ .text = try std.fmt.allocPrint(context.arena, "{}", .{input.number}) };
 }
 
-fn numberRound(input: Number, _: *Context) !struct { integer: i64 } {
-    return .{ .integer = @intFromFloat(@round(input.number)) };
+fn numberRound(input: Number, context: *Context) !struct { integer: std.json.Value } {
+    var limbs: [2048 / @bitSizeOf(std.math.big.Limb)]std.math.big.Limb = undefined;
+    var integer: std.math.big.int.Mutable = .init(&limbs, 0);
+    _ = integer.setFloat(@round(input.number), .trunc);
+    return .{ .integer = .{ .number_string = try integer.toConst().toStringAlloc(context.arena, 10, .lower) } };
 }
 
 fn before(_: void, a: []const u8, b: []const u8) bool {

@@ -96,7 +96,7 @@ final class Handlers {
     on("utf8.decode", "text", in -> new String(in.data(), UTF_8));
     on("json.canonical", "text", rejecting(Handlers::jsonCanonical));
     on("number.format", "text", in -> Double.toString(in.number()));
-    on("number.round", "integer", in -> Math.round(in.number()));
+    on("number.round", "integer", in -> round(in.number()));
     on("text.lower", "text", in -> in.text().toLowerCase(Locale.ROOT));
     on("text.upper", "text", in -> in.text().toUpperCase(Locale.ROOT));
     on("text.sort", "items", in -> in.items().stream().sorted().toList());
@@ -240,6 +240,11 @@ final class Handlers {
     } catch (CharacterCodingException malformed) {
       return false;
     }
+  }
+
+  /** Math.round stops at the ends of a long, where every double is whole already. */
+  private static Number round(double number) {
+    return Math.abs(number) < 0x1p63 ? Math.round(number) : new BigDecimal(number).toBigInteger();
   }
 
   private static String modPow(Input in) {

@@ -389,3 +389,55 @@ fn a_new_or_changed_input_of_a_suite_needs_a_reason() {
     edit(&project, "Config.toml", "lenient = 1", "lenient = 2");
     audit(&project).exits(1).says("`suite.default.input`");
 }
+
+/// Three inputs that share a golden of four bytes, and one by itself.
+fn sharing(audit: &str) -> Project {
+    let corpus = "[[corpus]]\npath = 'cases'\nformat = 'golden'\nmethod = 'm'\n[corpus.golden]\n\
+                  inputs = ['*/*.in']\nexpected = [{ file = 'code.hex', field = 'code', as = 'line' }]";
+    let project = uncommitted(&format!("{audit}\n{corpus}"));
+    for name in ["d/a.in", "d/b.in", "d/c.in", "e/a.in"] {
+        project.write(&format!("cases/{name}"), name);
+    }
+    project.write("cases/d/code.hex", "0011 2233\n");
+    project.write("cases/e/code.hex", "00\n");
+    project.write("sizes.json", r#"{"of": {"d": 4, "e/a.in": 1}}"#);
+    commit(&project);
+    project
+}
+
+#[test]
+fn one_edit_of_a_shared_golden_needs_one_provenance() {
+    let project = sharing("provenance = true");
+    project.write("cases/d/code.hex", "ff\n");
+    let report = audit(&project).exits(1).says("shares with 2 other cases").json();
+    let findings = report["gates"][0]["findings"].as_array().unwrap();
+    assert_eq!(findings.len(), 1);
+    project.write("audit.toml", findings[0]["entry"].as_str().unwrap().replace("\"\"", "'spec'"));
+    audit(&project).exits(0);
+    // That record vouches neither for another golden, nor for a sharer whose input changed too.
+    project.write("cases/e/code.hex", "ff\n");
+    project.write("cases/d/c.in", "new");
+    audit(&project).exits(1).says("`e/a.in` changed").says("`d/c.in` changed").omits("d/b.in");
+}
+
+#[test]
+fn an_output_stays_near_the_size_of_its_baseline() {
+    let project = sharing(
+        "sizes = { baseline = 'sizes.json', at = '/of', field = '/code', hex = true, grow = 25, shrink = 50 }",
+    );
+    for (bytes, code, says) in [
+        (5, 0, "2 outputs measured"),
+        (6, 1, "`d` grew from 4 to 6 bytes"),
+        (2, 0, "2 outputs measured"),
+        (1, 1, "`d` shrank from 4 to 1 bytes"),
+    ] {
+        project.write("cases/d/code.hex", "ab".repeat(bytes));
+        audit(&project).exits(code).says(says);
+    }
+    edit(&project, "Config.toml", "shrink = 50", "shrink = 90");
+    audit(&project).exits(1).says("`sizes.shrink` was weakened").omits("shrank");
+    edit(&project, "sizes.json", "\"d\"", "\"gone\"");
+    audit(&project).exits(1).says("`d` has no baseline").says("`gone` has a baseline");
+    edit(&project, "sizes.json", "4", "\"4\"");
+    audit(&project).exits(2).says("sizes.json:1").says("a size is a number");
+}

@@ -42,9 +42,28 @@ fn a_code_is_the_name_of_the_rejection() {
 }
 
 #[test]
-fn an_error_that_is_not_true_is_part_of_the_output() {
-    let output = json!({"error": "text", "throws": false});
-    run(json!([{"id": "data", "input": {"output": output}, "expected": output}])).exits(0);
+fn an_errors_text_is_a_rejection_alone_and_only_wording_beside_an_output() {
+    let (alone, beside) =
+        (json!({"error": "bad sum"}), json!({"valid": false, "error": "bad sum"}));
+    let run = run(json!([
+        {"id": "rejected", "input": {"reject": {}}, "expected": alone},
+        {"id": "echoed", "input": {"output": alone}, "expected": alone},
+        {"id": "invalid", "input": {"output": {"valid": false}}, "expected": beside},
+        {"id": "valid", "input": {"output": {"valid": true, "error": "bad sum"}}, "expected": beside},
+        {"id": "refused", "input": {"reject": {}}, "expected": beside},
+    ]));
+    assert_eq!(run.column("/status"), ["passed", "failed", "passed", "failed", "failed"]);
+}
+
+#[test]
+fn a_repeated_or_unknown_key_is_a_warning_and_the_last_value_counts() {
+    let project = Project::new(support::puppet("a") + "[[corpus]]\nformat = 'bsv'");
+    let file = r#"{"version": "1", "sources": {}, "version": "1.0.1",
+        "vectors": [{"id": "x", "origin": 7, "input": 2, "expected": 1, "expected": 2}]}"#;
+    project.write("vectors/m.json", file);
+    project.run(&[]).exits(0).says("1 passed");
+    let strict = project.run(&["--validate-only", "--strict"]).exits(2);
+    strict.says("`version` twice").says("unknown key `sources`").says("unknown key `origin`");
 }
 
 #[test]

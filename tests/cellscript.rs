@@ -258,6 +258,18 @@ fn the_table_of_errors_must_be_named_and_well_formed() {
 }
 
 #[test]
+fn the_table_of_errors_may_be_a_page_of_the_manual() {
+    let project = project(&with(scenario(), "/steps/0/expectation", runtime_error(3, "sold-out")));
+    project.write("Config.toml", CORPUS.replace(".tsv", ".md"));
+    let page = "# Errors\n\n| Kind | Use |\n|---|---|\n| a | b |\n\n\
+                | Code | Name | Meaning |\n|---:|---|---|\n| 3 | `sold-out` | none left |\n";
+    project.write("errors.md", page);
+    project.run(&["--no-run"]).exits(0);
+    project.write("errors.md", format!("{page}| 3 | `again` | |\n"));
+    refused(&project, "errors.md:10: code 3 is already registered");
+}
+
+#[test]
 fn paths_are_relative_and_the_source_is_a_cell_file() {
     each_is_refused(&[
         ("/source", json!("../cases/token.cell"), "no `..`"),

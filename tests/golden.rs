@@ -44,6 +44,16 @@ fn a_text_golden_is_exact_and_horizontal() {
 }
 
 #[test]
+fn each_folder_has_every_variant_unless_a_skip_says_why() {
+    let project =
+        tree("inputs = ['*/*.in']", &[("d/x.c.in", ""), ("d/y.go.in", ""), ("e/x.c.in", "")]);
+    let variants = "variants = ['.c.in', '.go.in']\n[corpus.golden]";
+    project.write("Config.toml", project.read("Config.toml").replace("[corpus.golden]", variants));
+    project.run(&[]).exits(2).says("cases/e: has no input that ends in `.go.in`").omits("cases/d");
+    project.config("\n[[skip_path]]\ndesc = 'no macros'\npaths = ['e/x.go.in']").run(&[]).exits(0);
+}
+
+#[test]
 fn bytes_travel_as_hex_beside_the_files_name() {
     let settings = "inputs = ['*.bin']\ninput_as = 'bytes'\nname_field = 'name'\nexpected = [{ file = '{name}.json', as = 'json' }]";
     let project = tree(settings, &[("x.bin.json", r#"{"hex": "efbbbfff0d", "name": "x.bin"}"#)]);
@@ -385,6 +395,40 @@ mod presets {
         assert_eq!(run.column("/id"), ["f/A.runar.ts", "f/b.runar.rb"]);
         assert!(project.requests("typescript")[0].contains("far away"));
         assert_eq!(project.requests("a"), [""; 0]);
+    }
+
+    #[test]
+    fn runar_artifacts_are_no_sources_and_unread_sources_leave_no_orphans() {
+        let manifest = ("g/source.json", r#"{"path": "../../A.runar.ts"}"#);
+        let files = [
+            IR,
+            ("f/a.runar.ts", ""),
+            ("f/a.runar.json", ""),
+            manifest,
+            ("g/expected-ir.json", ""),
+        ];
+        let project = preset("runar", COMPILED, &files);
+        project.run(&["--validate-only"]).exits(2).says("does not exist").omits("of no input");
+        let project = project.config("\n[[skip_path]]\ndesc = 'slow'\npaths = ['g/source.json']");
+        assert_eq!(project.run(&["--list", "--strict"]).exits(0).stdout, "f/a.runar.ts\n");
+        project.write("cases/h/expected-ir.json", "");
+        project.run(&["--validate-only"]).says("h/expected-ir.json: is a golden of no input");
+    }
+
+    #[test]
+    fn runar_parser_skip_excuses_a_variant_only_with_a_reason() {
+        let project = preset("runar", COMPILED, &[IR, ("f/a.runar.ts", "")]);
+        let variants = "'runar'\nvariants = ['.runar.ts', '.runar.go']";
+        project.write("Config.toml", project.read("Config.toml").replace("'runar'", variants));
+        for (manifest, code, says) in [
+            ("{}", 2, "has no input that ends in `.runar.go`"),
+            (r#"{"parserSkip": [".runar.go"]}"#, 2, "no `parserSkipReason` says why"),
+            (r#"{"parserSkip": [".go"], "parserSkipReason": "x"}"#, 2, "none of the corpus's"),
+            (r#"{"parserSkip": [".runar.go"], "parserSkipReason": "x"}"#, 0, "1 case"),
+        ] {
+            project.write("cases/f/source.json", manifest);
+            project.run(&["--validate-only"]).exits(code).says(says);
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::ledger::Ledger;
 use super::outcome::{Gate, GateOutcome, Outcome};
 use super::records::Records;
 use super::repo::{Repo, Revision};
-use super::{ceilings, provenance, published, weakening, wire};
+use super::{ceilings, provenance, published, sizes, weakening, wire};
 use crate::config::{Config, Corpus};
 use crate::formats;
 use crate::host::Stop;
@@ -20,13 +20,20 @@ pub fn audit(config: &Config, base: Option<&str>, stop: &Stop) -> Result<Outcome
     if gates.is_empty() {
         return Err(Diagnostic::error("no gate is turned on, so there is nothing to audit")
             .in_file(config.file.display())
-            .hint("under [audit], set wire_paths, append_only, provenance, ledger or ceilings")
+            .hint(
+                "under [audit], set wire_paths, append_only, provenance, ledger, ceilings or sizes",
+            )
             .into());
     }
     let repo = match Repo::find(&config.root) {
         Ok(repo) => repo,
-        // The ledger is the one gate that means something without a history.
-        Err(_) if base.is_none() && gates == [Gate::Ledger, Gate::Weakened] => {
+        // Only the ledger and the sizes mean something without a history.
+        Err(_)
+            if base.is_none()
+                && gates
+                    .iter()
+                    .all(|gate| matches!(gate, Gate::Ledger | Gate::Sizes | Gate::Weakened)) =>
+        {
             return check(config, None, stop);
         }
         Err(problem) => {
@@ -58,6 +65,9 @@ pub fn check(
     }
     if on.contains(&Gate::Ceilings) {
         outcome.gates.push(ceilings::check(config, &now, &known, &ledger));
+    }
+    if let Some(settings) = &config.audit.sizes {
+        outcome.gates.push(sizes::check(config, settings, &now)?);
     }
     let mut had_config = false;
     if let Some((repo, revision)) = history {
@@ -98,7 +108,7 @@ fn history_gates(on: &[Gate], change: &Change<'_>) -> Result<Vec<GateOutcome>, D
         Gate::WirePaths => Some(wire::check(change)),
         Gate::AppendOnly => Some(Ok(published::check(change))),
         Gate::Provenance => Some(Ok(provenance::check(change))),
-        Gate::Ledger | Gate::Ceilings | Gate::Weakened => None,
+        Gate::Ledger | Gate::Ceilings | Gate::Sizes | Gate::Weakened => None,
     });
     outcomes.collect()
 }

@@ -20,12 +20,14 @@ pub struct Entry {
     group_length: usize,
     pub origin: Origin,
     /// The files that hold its expected values, besides its own.
-    goldens: Vec<PathBuf>,
+    pub goldens: Vec<PathBuf>,
     /// Of what is asked.
     pub question: Digest,
     /// Of what is asked and what is expected, however the file spells them.
     pub digest: Digest,
     pub has_expected: bool,
+    /// What the `sizes` gate measures.
+    pub size: Option<u64>,
     /// Whether it has an expected value that a round trip alone could not satisfy.
     pub pins: bool,
     pub skip: Option<Skip>,
@@ -45,7 +47,7 @@ pub struct Skip {
 }
 
 impl Entry {
-    fn new(case: Case, reach: Option<Reach>, versioned: bool) -> Self {
+    fn new(case: Case, reach: Option<Reach>, size: Option<u64>, versioned: bool) -> Self {
         let skip = match (&case.skip, &reach) {
             (Some(reason), _) => Some(Skip {
                 explained: !(reason.trim().is_empty() || Case::UNEXPLAINED.contains(&&**reason)),
@@ -72,6 +74,7 @@ impl Entry {
             digest: Digest::of(format!("{question}\n{}", expectations(&case))),
             question,
             has_expected: case.steps.iter().any(|step| step.expected.is_some()),
+            size,
             pins,
             skip,
             exempts: !case.exemptions.is_empty(),
@@ -82,6 +85,10 @@ impl Entry {
             parity: case.parity,
             implementations: case.implementations,
         }
+    }
+
+    pub fn group(&self) -> &str {
+        &self.id[..self.group_length]
     }
 
     /// Its own file, and its goldens.
@@ -154,7 +161,8 @@ impl Inventory {
             alone.corpora = vec![corpus.clone()];
             let loaded = corpus::load(&alone, &request, |case| {
                 let reach = suites.reach(&case);
-                problems.extend(inventory.add(Entry::new(case, reach, versioned)));
+                let size = config.audit.sizes.as_ref().and_then(|sizes| sizes.of(&case));
+                problems.extend(inventory.add(Entry::new(case, reach, size, versioned)));
                 !stop.is_set()
             });
             problems.extend(loaded.diagnostics.iter().filter(|found| found.is_error()).cloned());

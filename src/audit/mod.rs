@@ -16,6 +16,7 @@ mod published;
 mod reach;
 mod records;
 mod repo;
+mod sizes;
 mod text;
 mod unread;
 mod weakening;

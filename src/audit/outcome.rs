@@ -17,6 +17,7 @@ pub enum Gate {
     Provenance,
     Ledger,
     Ceilings,
+    Sizes,
     Weakened,
 }
 
@@ -29,6 +30,7 @@ impl Gate {
             (Self::Provenance, audit.provenance),
             (Self::Ledger, audit.ledger.is_some()),
             (Self::Ceilings, audit.ceilings.by_key().iter().any(|(_, most)| most.is_some())),
+            (Self::Sizes, audit.sizes.is_some()),
         ];
         let mut gates =
             Vec::from_iter(switches.iter().filter(|(_, on)| *on).map(|(gate, _)| *gate));

@@ -1,11 +1,12 @@
 //! `provenance`: an expected value may change only on the word of something outside.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use super::change::Change;
 use super::inventory::Entry;
 use super::outcome::{Gate, GateOutcome, Violation, toml_string};
-use super::records::{Provenance, Records};
+use super::records::{Provenance, Records, content_digest};
 use super::unread;
 use crate::model::Digest;
 use crate::report::text::count;
@@ -14,11 +15,16 @@ pub fn check(change: &Change<'_>) -> GateOutcome {
     let records = &change.records.provenance;
     let recorded: HashSet<_> = records.iter().map(|entry| (&entry.case, entry.digest)).collect();
     let changed = changed(change);
-    let unverified = changed.iter().filter(|entry| !recorded.contains(&(&entry.id, entry.digest)));
+    let edits = edits(change, &changed);
+    let is_recorded = |entry: &&Entry| recorded.contains(&(&entry.id, entry.digest));
+    let unverified = edits.iter().filter(|cases| !cases.iter().any(is_recorded));
     let stale = records.iter().filter_map(|record| stale(change, record));
-    let findings = unverified.map(|entry| unverified_violation(entry)).chain(stale).collect();
+    let findings = unverified
+        .map(|cases| unverified_violation(cases[0], cases.len() - 1))
+        .chain(stale)
+        .collect();
     let summary =
-        format!("{} changed, {} on record", count(changed.len(), "expected value"), records.len());
+        format!("{} changed, {} on record", count(edits.len(), "expected value"), records.len());
     let mut outcome = GateOutcome { gate: Gate::Provenance, summary, findings };
     let unseen = unread::edited(change);
     let unseen = unseen.iter().filter(|(file, digest)| !recorded.contains(&(*file, **digest)));
@@ -45,8 +51,28 @@ fn changed<'a>(change: &Change<'a>) -> Vec<&'a Entry> {
     changed.collect()
 }
 
-fn unverified_violation(entry: &Entry) -> Violation {
-    let what = if entry.has_expected { "changed" } else { "was taken out" };
+/// The changed cases, with those together that changed only by the same edit of shared goldens.
+fn edits<'a>(change: &Change<'a>, changed: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
+    let (mut edits, mut by_goldens) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for &entry in changed {
+        let old = change.then.get(&entry.id).filter(|old| old.question == entry.question);
+        let goldens = old.into_iter().flat_map(|old| old.goldens.iter().zip(&entry.goldens));
+        let edited =
+            goldens.filter(|(old, new)| content_digest(old).ok() != content_digest(new).ok());
+        let edited: Vec<&Path> = edited.map(|(_, new)| new.as_path()).collect();
+        let next = edits.len();
+        let at = if edited.is_empty() { next } else { *by_goldens.entry(edited).or_insert(next) };
+        edits.resize_with(next.max(at + 1), Vec::new);
+        edits[at].push(entry);
+    }
+    edits
+}
+
+fn unverified_violation(entry: &Entry, sharers: usize) -> Violation {
+    let mut what = if entry.has_expected { "changed" } else { "was taken out" }.to_owned();
+    if sharers > 0 {
+        what += &format!(" in a golden that it shares with {}", count(sharers, "other case"));
+    }
     let cause = format!("the expected value of `{}` {what}", entry.id);
     unvouched(&entry.origin, cause, &entry.id, entry.digest)
 }

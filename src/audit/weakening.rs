@@ -64,6 +64,7 @@ fn settings(old: &Audit, new: &Audit) -> Vec<Loosening> {
         ("append_only", old.append_only, new.append_only),
         ("provenance", old.provenance, new.provenance),
         ("ledger", old.ledger.is_some(), new.ledger.is_some()),
+        ("sizes", old.sizes.is_some(), new.sizes.is_some()),
     ];
     let off =
         switches.into_iter().filter(|(_, was, is)| *was && !is).map(|(key, ..)| key.to_owned());
@@ -79,7 +80,11 @@ fn settings(old: &Audit, new: &Audit) -> Vec<Loosening> {
         (was, None) => Some(loosening(format!("ceilings.{key}"), was, "off")),
         (was, Some(is)) => (is > was).then(|| loosening(format!("ceilings.{key}"), was, is)),
     });
-    off.map(|setting| loosening(setting, "on", "off")).chain(ceilings).collect()
+    let sizes = old.sizes.iter().zip(&new.sizes).flat_map(|(was, is)| {
+        [("sizes.grow", was.grow, is.grow), ("sizes.shrink", was.shrink, is.shrink)]
+    });
+    let sizes = sizes.filter(|(_, was, is)| is > was).map(|(key, was, is)| loosening(key, was, is));
+    off.map(|setting| loosening(setting, "on", "off")).chain(ceilings).chain(sizes).collect()
 }
 
 fn rows<'a>(old: &'a Ledger, new: &'a Ledger) -> impl Iterator<Item = Loosening> + 'a {

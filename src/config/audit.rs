@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Checker, PathGlob};
-use crate::model::Diagnostic;
+use crate::json::{Kind, Pointer};
+use crate::model::{Case, Diagnostic, Expectation};
 
 /// The gates that `orchestrator audit` checks. Each is off until its key is given.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -23,6 +24,44 @@ pub struct Audit {
     /// The ids of the rows that the ledger must have.
     pub required: Vec<String>,
     pub ceilings: Ceilings,
+    pub sizes: Option<Sizes>,
+}
+
+/// How far an expected output may move from the size that a baseline gives it.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sizes {
+    /// A JSON file of sizes in bytes, by the id of a case or of a group.
+    pub baseline: PathBuf,
+    /// Where in that file the sizes are.
+    #[serde(default)]
+    pub at: Pointer,
+    /// The field of the expected output that is measured.
+    #[serde(default)]
+    pub field: Pointer,
+    /// Whether the field is hex, so that two digits are one byte.
+    #[serde(default)]
+    pub hex: bool,
+    /// The most that it may grow, in percent.
+    pub grow: u32,
+    /// The most that it may shrink, in percent.
+    pub shrink: u32,
+}
+
+impl Sizes {
+    /// The bytes of the field in what a case expects at its last step: of a string, or else of compact JSON.
+    pub fn of(&self, case: &Case) -> Option<u64> {
+        let Some(Expectation::Output(output)) = &case.steps.last()?.expected else { return None };
+        let value = output.node().at(&self.field)?;
+        let size = match (value.kind(), self.hex) {
+            (Kind::String, true) => {
+                value.to_plain().split_whitespace().map(str::len).sum::<usize>() / 2
+            }
+            (Kind::String, false) => value.to_plain().len(),
+            _ => value.compact().len(),
+        };
+        Some(size as u64)
+    }
 }
 
 /// The most that there may be of each.

@@ -46,6 +46,8 @@ pub struct Corpus {
     pub fields: Vec<Pointer>,
     /// The layout of a golden tree.
     pub golden: Option<GoldenTree>,
+    /// Endings of names: each folder of a golden tree must have an input with every one.
+    pub variants: Vec<String>,
     /// Where the cases are in JSON files.
     pub json: Option<JsonCases>,
     /// The program that prints the vectors, one a line.
@@ -80,6 +82,7 @@ impl Default for Corpus {
             normalize: BTreeMap::new(),
             fields: Vec::new(),
             golden: None,
+            variants: Vec::new(),
             json: None,
             command: None,
             fork: None,
@@ -95,9 +98,10 @@ impl Corpus {
     pub const DEFAULT_FORMAT: &str = "vectors";
 
     /// The keys that only some formats read, each with whether it is given.
-    pub fn format_keys(&self) -> [(&'static str, bool); 7] {
+    pub fn format_keys(&self) -> [(&'static str, bool); 8] {
         [
             ("golden", self.golden.is_some()),
+            ("variants", !self.variants.is_empty()),
             ("json", self.json.is_some()),
             ("command", self.command.is_some()),
             ("fork", self.fork.is_some()),

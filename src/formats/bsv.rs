@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::loader::Loader;
+use super::object::OddKeys;
 use super::vectors;
 use crate::config::Corpus;
 use crate::formats::Format;
@@ -11,6 +12,8 @@ use crate::model::{Case, Expectation, MatchMode, Parity, Rules, Slot};
 
 const PROSE: [&str; 2] = ["note", "schema_note"];
 const REJECTION_FLAGS: [&str; 2] = ["error", "throws"];
+/// What may be said of a rejection.
+const OF_A_REJECTION: [&str; 4] = ["error", "code", "message", "error_pattern"];
 
 pub struct Bsv;
 
@@ -24,13 +27,18 @@ impl Format for Bsv {
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
-        vectors::read_with(corpus, &rules, loader, adjust);
+        vectors::read_with(corpus, &rules, OddKeys::Warnings, loader, adjust);
     }
 }
 
 fn adjust(case: &mut Case, vector: Node<'_>) {
     if case.parity == Parity::Intended && case.skip.is_none() {
         case.skip = vector.get("skip_reason").map(|reason| reason.to_plain().into_owned());
+    }
+    let written = vector.get("expected");
+    if written.is_some_and(|written| has_error_text(written) && !is_rejection(written)) {
+        // Beside an output, such as `valid: false`, it is one SDK's wording of the reason.
+        Arc::make_mut(&mut case.rules).ignore.extend("/error".parse());
     }
     for step in &mut case.steps {
         // A published vector is never edited, only superseded.
@@ -41,9 +49,20 @@ fn adjust(case: &mut Case, vector: Node<'_>) {
     }
 }
 
+fn has_error_text(expected: Node<'_>) -> bool {
+    expected.get("error").is_some_and(|error| error.kind() == Kind::String)
+}
+
+fn is_rejection(expected: Node<'_>) -> bool {
+    let is_set = |flag: &&str| expected.get(flag).and_then(Node::as_bool) == Some(true);
+    let is_output = |key: &str| !OF_A_REJECTION.contains(&key) && !PROSE.contains(&key);
+    let has_output = || expected.members().any(|(key, _)| is_output(&key.to_plain()));
+    REJECTION_FLAGS.iter().any(is_set) || (has_error_text(expected) && !has_output())
+}
+
 fn meaning(written: &Json) -> Expectation {
     let node = written.node();
-    if REJECTION_FLAGS.iter().any(|flag| node.get(flag).and_then(Node::as_bool) == Some(true)) {
+    if is_rejection(node) {
         // `message` and `error_pattern` are one SDK's wording, which no other shares.
         let name = node.get("code").filter(|code| code.kind() != Kind::Null);
         return Expectation::Rejection {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::loader::{JsonFile, Loader};
+use super::object::OddKeys;
 use super::vectors::{self, Header};
 use crate::config::{Argv, Corpus};
 use crate::files::BYTE_ORDER_MARK;
@@ -67,6 +68,7 @@ fn read_lines(
         implementations: None,
         tags: Vec::new(),
         rules,
+        odd_keys: OddKeys::Errors,
     };
     let lines = (1..).zip(output.split(|byte| *byte == b'\n'));
     for (number, line) in lines.filter(|(_, line)| !line.trim_ascii().is_empty()) {

@@ -18,9 +18,28 @@ pub(super) struct Object<'a, const N: usize> {
     values: [Option<Node<'a>>; N],
 }
 
+/// What an unknown or repeated key is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OddKeys {
+    Errors,
+    /// For files that others publish, and read with `JSON.parse`: of a repeated key, the last counts.
+    Warnings,
+}
+
 impl<'a, const N: usize> Object<'a, N> {
     /// Reads `node` as `what`, such as "a vector". Keys that start with `x-` are the user's own.
     pub fn read(
+        file: &'a JsonFile,
+        node: Node<'a>,
+        what: &'static str,
+        keys: &'static [&'static str; N],
+        loader: &mut Loader,
+    ) -> Option<Self> {
+        Self::read_as(OddKeys::Errors, file, node, what, keys, loader)
+    }
+
+    pub fn read_as(
+        odd: OddKeys,
         file: &'a JsonFile,
         node: Node<'a>,
         what: &'static str,
@@ -32,21 +51,25 @@ impl<'a, const N: usize> Object<'a, N> {
                 .report(file.error(node, format!("{what} must be an object, not {}", node.kind())));
             return None;
         }
+        let problem = |key, cause: String| match odd {
+            OddKeys::Errors => file.error(key, cause),
+            OddKeys::Warnings => file.warning(key, cause),
+        };
         let mut values = [None; N];
         for (key, value) in node.members() {
             let name = key.to_plain();
             match keys.iter().position(|known| *known == name) {
-                Some(index) if values[index].is_none() => values[index] = Some(value),
-                Some(_) => {
-                    loader.report(file.error(key, format!("{what} has the key `{name}` twice")))
+                Some(index) => {
+                    if values[index].replace(value).is_some() {
+                        loader.report(problem(key, format!("{what} has the key `{name}` twice")));
+                    }
                 }
                 None if name.starts_with("x-") => {}
                 None => {
                     let hint =
                         format!("{} (a key of your own starts with `x-`)", suggestion(&name, keys));
-                    loader.report(
-                        file.error(key, format!("unknown key `{name}` in {what}")).hint(hint),
-                    );
+                    loader
+                        .report(problem(key, format!("unknown key `{name}` in {what}")).hint(hint));
                 }
             }
         }

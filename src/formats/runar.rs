@@ -24,6 +24,8 @@ expected = [
 ]
 "#;
 
+const MANIFEST: &str = "source.json";
+
 /// The compilers as `source.json` spells them.
 const COMPILERS: [&str; 7] = ["ts", "go", "rust", "python", "zig", "ruby", "java"];
 
@@ -37,6 +39,15 @@ struct Manifest {
     path: Option<String>,
     compilers: Option<Vec<String>>,
     compilers_justification: Option<String>,
+    /// The syntaxes in which it has no source.
+    parser_skip: Vec<String>,
+    parser_skip_reason: Option<String>,
+}
+
+impl Manifest {
+    fn paths(&self) -> impl Iterator<Item = &String> {
+        self.sources.values().chain(&self.path)
+    }
 }
 
 pub struct Runar;
@@ -47,7 +58,7 @@ impl Format for Runar {
     }
 
     fn keys(&self) -> &'static [&'static str] {
-        &["golden"]
+        &["golden", "variants"]
     }
 
     fn check(&self, corpus: &Corpus, at: &mut Checker) {
@@ -75,31 +86,45 @@ impl Format for Runar {
         for file in &files {
             fixtures.entry(split(&file.relative).0).or_default().push(file);
         }
-        let inputs: Vec<Input> =
-            fixtures.values().flat_map(|files| fixture(files, loader)).collect();
-        tree.layout.warn_of_orphans(&files, &inputs, loader);
+        let (mut inputs, mut excused, mut self_contained) =
+            (Vec::new(), BTreeMap::new(), Vec::new());
+        for (folder, files) in fixtures {
+            let file = files.iter().copied().find(|file| split(&file.relative).1 == MANIFEST);
+            let manifest = file.and_then(|file| Some((file, read_manifest(file, corpus, loader)?)));
+            // Sources that could not be looked up or found may still be those of its goldens.
+            if manifest.as_ref().map_or(file.is_none(), |(_, it)| it.paths().next().is_none()) {
+                self_contained.extend(files.iter().copied().cloned());
+            }
+            excused.extend(manifest.iter().map(|(_, it)| (folder, it.parser_skip.clone())));
+            inputs.extend(fixture(&files, manifest, loader));
+        }
+        tree.layout.warn_of_orphans(&self_contained, &inputs, loader);
+        let is_excused = |folder: &str, syntax: &str| {
+            excused.get(folder).is_some_and(|skipped| skipped.iter().any(|it| it == syntax))
+        };
+        tree.layout.require_variants(&inputs, is_excused, loader);
         tree.read(inputs, loader);
     }
 }
 
-/// Whether the name ends in `.runar.` and a syntax, whichever that is.
+/// Whether the name ends in `.runar.` and a syntax, whichever that is. `.runar.json` is an artifact.
 fn is_source(path: &str) -> bool {
-    split(path).1.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(".runar"))
+    let name = split(path).1.rsplit_once('.');
+    name.is_some_and(|(stem, syntax)| stem.ends_with(".runar") && syntax != "json")
 }
 
 /// The sources in a folder, and those that its `source.json` names.
-fn fixture(files: &[&File], loader: &mut Loader) -> Vec<Input> {
+fn fixture(
+    files: &[&File],
+    manifest: Option<(&File, Manifest)>,
+    loader: &mut Loader,
+) -> Vec<Input> {
     let own = files.iter().filter(|file| is_source(&file.relative));
     let mut sources: Vec<File> = own.copied().cloned().collect();
-    let manifest_file = files
-        .iter()
-        .find(|file| split(&file.relative).1 == "source.json" && !is_skipped(file, loader));
-    let Some((file, manifest)) =
-        manifest_file.and_then(|file| Some((file, read_manifest(file, loader)?)))
-    else {
+    let Some((file, manifest)) = manifest else {
         return sources.into_iter().map(Input::from).collect();
     };
-    for path in manifest.sources.values().chain(&manifest.path) {
+    for path in manifest.paths() {
         let source = loader.ok(named_source(file, path));
         sources.extend(
             source.filter(|source| !sources.iter().any(|known| is_same_case(known, source))),
@@ -116,9 +141,24 @@ fn fixture(files: &[&File], loader: &mut Loader) -> Vec<Input> {
     sources.into_iter().map(input).collect()
 }
 
-fn read_manifest(file: &File, loader: &mut Loader) -> Option<Manifest> {
+fn read_manifest(file: &File, corpus: &Corpus, loader: &mut Loader) -> Option<Manifest> {
+    if is_skipped(file, loader) {
+        return None;
+    }
     let manifest = parse_json(&loader.text(file)?, &file.shown);
-    loader.ok(manifest)
+    let manifest: Manifest = loader.ok(manifest)?;
+    let unexplained = manifest.parser_skip_reason.as_deref().is_none_or(|it| it.trim().is_empty());
+    for syntax in manifest.parser_skip.iter().filter(|_| !corpus.variants.is_empty()) {
+        let cause = if !corpus.variants.contains(syntax) {
+            format!("`parserSkip` has `{syntax}`, which is none of the corpus's `variants`")
+        } else if unexplained {
+            format!("`parserSkip` has `{syntax}`, and no `parserSkipReason` says why")
+        } else {
+            continue;
+        };
+        loader.report(Diagnostic::error(cause).in_file(&file.shown));
+    }
+    Some(manifest)
 }
 
 /// A source from elsewhere, placed in the tree beside the `manifest` that names it.

@@ -1,4 +1,4 @@
-//! The table of registered runtime errors: a code, a tab and a name on each line.
+//! The table of registered runtime errors: a code, a tab and a name on each line, or in Markdown.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +7,22 @@ use crate::model::Diagnostic;
 
 pub struct Registry(BTreeMap<u64, String>);
 
+/// The rows of a page's tables that have `Code` and `Name` first, with tabs and on their own lines.
+fn rows_of_markdown(page: &str) -> String {
+    let mut within = false;
+    let rows = page.lines().map(|line| {
+        let cells = line.trim().strip_prefix('|').into_iter().flat_map(|row| row.split('|'));
+        let cells = Vec::from_iter(cells.take(2).map(|cell| cell.trim().trim_matches('`')));
+        let row = cells.join("\t");
+        within = row.eq_ignore_ascii_case("code\tname") || (within && !cells.is_empty());
+        if within && !row.starts_with(['-', ':']) { row + "\n" } else { "\t\n".to_owned() }
+    });
+    rows.collect()
+}
+
 impl Registry {
     pub fn parse(text: &str, shown: &str) -> Result<Self, Diagnostic> {
+        let text = if shown.ends_with(".md") { &rows_of_markdown(text) } else { text };
         let mut table = csv::ReaderBuilder::new();
         table.delimiter(b'\t').has_headers(false).flexible(true).trim(csv::Trim::All);
         let (mut names, mut columns) = (BTreeMap::new(), (0, 1));

@@ -6,6 +6,7 @@ mod codec;
 mod expected;
 mod layout;
 mod tree;
+mod variants;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ impl Format for GoldenFiles {
     }
 
     fn keys(&self) -> &'static [&'static str] {
-        &["golden"]
+        &["golden", "variants"]
     }
 
     fn check(&self, corpus: &Corpus, at: &mut Checker) {
@@ -57,6 +58,7 @@ impl Format for GoldenFiles {
             .filter(|file| settings.inputs.iter().any(|glob| glob.matches(&file.relative)));
         let mut inputs = tree.layout.without_goldens(matched.cloned().map(Input::from).collect());
         tree.layout.warn_of_orphans(&files, &inputs, loader);
+        tree.layout.require_variants(&inputs, |_, _| false, loader);
         if let Some(list) = list {
             let listed = read_list(&list, &files, loader);
             inputs.retain(|input| listed.contains(&input.file.relative));

@@ -10,7 +10,7 @@ use self::steps::Defaults;
 pub use self::steps::STEP_KEYS;
 use crate::config::Corpus;
 use crate::formats::loader::{JsonFile, Loader};
-use crate::formats::object::Object;
+use crate::formats::object::{Object, OddKeys};
 use crate::formats::{Edit, Format};
 use crate::json::{Kind, Node};
 use crate::model::{Case, Diagnostic, Evidence, Name, Parity, Rules, SourceFile, suggestion};
@@ -36,6 +36,7 @@ pub(super) struct Header {
     pub implementations: Option<Arc<[Name]>>,
     pub tags: Vec<String>,
     pub rules: Arc<Rules>,
+    pub odd_keys: OddKeys,
 }
 
 pub struct Vectors;
@@ -46,7 +47,7 @@ impl Format for Vectors {
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
-        read_with(corpus, &rules, loader, |_, _| {});
+        read_with(corpus, &rules, OddKeys::Errors, loader, |_, _| {});
     }
 
     fn rewrite(&self, file: &SourceFile, text: &str, edits: Vec<Edit>) -> Result<(), Diagnostic> {
@@ -58,16 +59,18 @@ impl Format for Vectors {
 pub fn read_with(
     corpus: &Corpus,
     rules: &Arc<Rules>,
+    odd_keys: OddKeys,
     loader: &mut Loader,
     adjust: impl Fn(&mut Case, Node<'_>),
 ) {
     for source in loader.files(corpus, |path| path.to_ascii_lowercase().ends_with(".json")) {
         let Some(file) = loader.json(&source) else { continue };
-        let Some(top) = Object::read(&file, file.json.node(), "a vector file", &FILE_KEYS, loader)
+        let Some(top) =
+            Object::read_as(odd_keys, &file, file.json.node(), "a vector file", &FILE_KEYS, loader)
         else {
             continue;
         };
-        let header = header(&top, corpus, rules, loader);
+        let header = header(&top, corpus, rules, odd_keys, loader);
         let vectors =
             top.require("vectors", loader).and_then(|_| top.typed("vectors", Kind::Array, loader));
         if let Some(empty) = vectors.filter(|vectors| vectors.items().next().is_none()) {
@@ -89,6 +92,7 @@ fn header(
     top: &Object<'_, 17>,
     corpus: &Corpus,
     rules: &Arc<Rules>,
+    odd_keys: OddKeys,
     loader: &mut Loader,
 ) -> Header {
     let relative = &top.file.file.relative;
@@ -99,7 +103,8 @@ fn header(
         check_published(top, id, &dotted, loader);
     }
     if let Some(node) = top.get("regression") {
-        let regression = Object::read(top.file, node, "`regression`", &REGRESSION_KEYS, loader);
+        let regression =
+            Object::read_as(odd_keys, top.file, node, "`regression`", &REGRESSION_KEYS, loader);
         regression.and_then(|regression| regression.require("issue", loader));
     }
     if let Some(brc) = top.get("brc").filter(|brc| brc.kind() != Kind::Array) {
@@ -116,6 +121,7 @@ fn header(
         implementations: allowlist(top, loader),
         tags: top.strings("tags", loader).unwrap_or_default(),
         rules: rules.clone(),
+        odd_keys,
     }
 }
 
@@ -145,7 +151,7 @@ pub(super) fn vector(
     header: &Header,
     loader: &mut Loader,
 ) -> Option<Case> {
-    let vector = Object::read(file, node, "a vector", &VECTOR_KEYS, loader)?;
+    let vector = Object::read_as(header.odd_keys, file, node, "a vector", &VECTOR_KEYS, loader)?;
     let origin = file.origin(node);
     let id = vector.name("id", loader);
     let recorded = vector.get("recorded_by").is_some();

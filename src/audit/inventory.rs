@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::reach::{Reach, Suites, compares};
+use super::reach::{Reach, Suites};
 use crate::config::{Config, Corpus, Suite};
 use crate::corpus::{self, Loaded, Query};
 use crate::host::Stop;
 use crate::json::{Json, Value};
+use crate::judge::compares;
 use crate::model::{
     Case, Diagnostic, Digest, Evidence, Expectation, MatchMode, Name, Origin, Parity, Problems,
     Slot, wildcard_matches,
@@ -123,19 +124,26 @@ fn sort_keys(value: &mut Value) {
 }
 
 fn expectations(case: &Case) -> String {
-    let spelled = |json: &Json| match case.rules.mode {
+    let spell = |expected| spelling(expected, case.rules.mode);
+    let steps = case.steps.iter().map(|step| step.expected.as_ref().map(spell).unwrap_or_default());
+    steps.collect::<Vec<_>>().join("\n")
+}
+
+fn spelling(expected: &Expectation, mode: MatchMode) -> String {
+    let spelled = |json: &Json| match mode {
         MatchMode::Bytes => json.text().to_owned(),
-        _ => json.node().to_value().canonical(),
+        _ => json.node().canonical(),
     };
-    let steps = case.steps.iter().map(|step| match &step.expected {
-        None => String::new(),
-        Some(Expectation::Output(output)) => spelled(output),
-        Some(Expectation::Rejection { name, code }) => {
+    match expected {
+        Expectation::Output(output) => spelled(output),
+        Expectation::Rejection { name, code } => {
             let code = code.as_ref().map(spelled).unwrap_or_default();
             format!("!{}\0{code}", name.as_deref().unwrap_or_default())
         }
-    });
-    steps.collect::<Vec<_>>().join("\n")
+        Expectation::Any(choices) => {
+            choices.iter().flat_map(|choice| ["\x01".to_owned(), spelling(choice, mode)]).collect()
+        }
+    }
 }
 
 /// Every case of a config, whatever its suites select.

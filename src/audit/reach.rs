@@ -1,15 +1,12 @@
 //! The most evidence that a pass of a case could rest on, worked out without running it.
 //!
-//! It follows the judge's rules, and assumes that every implementation has every method.
+//! The judge foretells it, on the assumption that every implementation has every method.
 
 use std::collections::HashMap;
 
 use crate::config::{Config, Implementation, Selector, Suite};
-use crate::json::Value;
-use crate::model::{
-    Case, Divergence, Evidence, Expectation, MatchMode, Parity, Rules, Selection, Step,
-    as_configured,
-};
+use crate::judge::{Basis, Ground, foretell};
+use crate::model::{Case, Divergence, Evidence, Name, Parity, Selection, as_configured};
 use crate::store::Known;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -53,10 +50,14 @@ impl<'a> Suites<'a> {
                     && !known.iter().any(excuses)
             };
             let takers: Vec<_> = self.config.implementations.iter().filter(judged).collect();
+            let oracles = takers.iter().filter(|taker| taker.oracle);
+            let oracles = Vec::from_iter(oracles.map(|taker| taker.id.clone()));
             // A repository of vectors alone leaves the implementations to its users.
-            let count = if self.config.implementations.is_empty() { 2 } else { takers.len() };
-            let oracle = takers.iter().any(|taker| taker.oracle);
-            runs(suite, selector, case).then(|| reach(case, count, oracle))
+            let takers = match self.config.implementations.is_empty() {
+                true => vec!["one".into(), "another".into()],
+                false => takers.iter().map(|taker| taker.id.clone()).collect(),
+            };
+            runs(suite, selector, case).then(|| reach(case, &takers, &oracles))
         });
         reaches.max_by_key(|reach| reach.evidence)
     }
@@ -71,62 +72,22 @@ fn runs(suite: &Suite, selector: &mut Selector, case: &Case) -> bool {
         && adjusted.skip.is_none()
 }
 
-fn reach(case: &Case, takers: usize, oracle: bool) -> Reach {
-    let reach = |evidence, because| Reach { evidence, because };
-    let agreement = match (takers, oracle) {
-        (0, _) => return reach(Evidence::None, "every implementation is skipped or excused"),
-        (1, _) => Evidence::None,
-        (_, true) => Evidence::Absolute,
-        (_, false) => Evidence::Horizontal,
-    };
+fn reach(case: &Case, takers: &[Name], oracles: &[Name]) -> Reach {
+    let nothing = |because| Reach { evidence: Evidence::None, because };
+    if takers.is_empty() {
+        return nothing("every implementation is skipped or excused");
+    }
     if case.parity == Parity::BestEffort {
-        return reach(Evidence::None, "it is best-effort, so a wrong answer does not fail it");
+        return nothing("it is best-effort, so a wrong answer does not fail it");
     }
-    if case.cross {
-        return match takers {
-            1 => reach(Evidence::None, "it is a round trip within one implementation"),
-            _ => reach(Evidence::Vertical, "nothing pins what the producers write"),
-        };
-    }
-    let mut steps: Vec<Reach> = Vec::new();
-    for step in &case.steps {
-        let own = match step.evidence {
-            _ if !compares(step, &case.rules) => reach(agreement, "it has no expected value"),
-            Evidence::None => reach(agreement, "its expected value is declared to be no evidence"),
-            stated => reach(stated, "its expected value comes from an implementation"),
-        };
-        let round_trips = step.uses.iter().filter(|used| case.steps[**used].expected.is_none());
-        steps.push(match round_trips.map(|used| steps[*used].evidence).min() {
-            Some(least) if least < own.evidence => reach(least, "it is a round trip"),
-            _ => own,
-        });
-    }
-    let last_expected = case.steps.iter().rposition(|step| step.expected.is_some());
-    steps[last_expected.unwrap_or_default()]
-}
-
-/// Whether a step has an expected value of which the rules leave something to compare.
-pub fn compares(step: &Step, rules: &Rules) -> bool {
-    match &step.expected {
-        Some(Expectation::Output(output))
-            if rules.mode == MatchMode::Subset || !rules.ignore.is_empty() =>
-        {
-            has_field(&output.node().to_value(), &mut Vec::new(), rules)
-        }
-        expected => expected.is_some(),
-    }
-}
-
-fn has_field(value: &Value, path: &mut Vec<String>, rules: &Rules) -> bool {
-    match value {
-        _ if rules.ignore.iter().any(|pattern| pattern.matches(path)) => false,
-        Value::Object(members) if members.is_empty() => rules.mode != MatchMode::Subset,
-        Value::Object(members) => members.iter().any(|(key, member)| {
-            path.push(String::from_utf8_lossy(key.as_bytes()).into_owned());
-            let found = has_field(member, path, rules);
-            path.pop();
-            found
-        }),
-        _ => true,
-    }
+    let Basis { evidence, ground } = foretell(case, takers, oracles);
+    let because = match (ground, evidence) {
+        (Ground::Expected, _) => "its expected value comes from an implementation",
+        (Ground::Answers, _) => "it has no expected value that is compared",
+        (Ground::Disowned, _) => "its expected value is declared to be no evidence",
+        (Ground::RoundTrip, _) => "it is a round trip",
+        (Ground::Readings, Evidence::None) => "it is a round trip within one implementation",
+        (Ground::Readings, _) => "nothing pins what the producers write",
+    };
+    Reach { evidence, because }
 }

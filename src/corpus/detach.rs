@@ -40,6 +40,7 @@ fn copy_expected(expected: &mut Expectation) {
     match expected {
         Expectation::Output(output) => copy(output),
         Expectation::Rejection { code, .. } => code.iter_mut().for_each(copy),
+        Expectation::Any(choices) => choices.iter_mut().for_each(copy_expected),
     }
 }
 

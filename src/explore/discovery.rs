@@ -65,7 +65,7 @@ impl Discovery {
             ("x-seed", seed.to_string()),
             ("input", step.input.node().compact()),
         ];
-        vector.extend(step.expected.as_ref().map(expectation));
+        vector.extend(step.expected.iter().flat_map(expectation));
         let members = vector.iter().map(|(key, value)| format!("\n      \"{key}\": {value}"));
         let text = format!(
             "{{\n  \"id\": {},\n  \"method\": {},\n  \"parity_class\": \"intended\",\n  \
@@ -83,13 +83,19 @@ impl Discovery {
     }
 }
 
-fn expectation(expected: &Expectation) -> (&'static str, String) {
+fn expectation(expected: &Expectation) -> Vec<(&'static str, String)> {
     match expected {
-        Expectation::Output(output) => ("expected", output.node().compact()),
+        Expectation::Output(output) => vec![("expected", output.node().compact())],
         Expectation::Rejection { name, code } => {
             let members = [("name", name.as_deref().map(Json::string)), ("code", code.clone())];
             let given = members.into_iter().filter_map(|(key, value)| Some((key, value?)));
-            ("expected_error", Json::object(given).to_string())
+            vec![("expected_error", Json::object(given).to_string())]
+        }
+        Expectation::Any(choices) => {
+            let (outputs, errors): (Vec<_>, Vec<_>) =
+                choices.iter().flat_map(expectation).partition(|(key, _)| *key == "expected");
+            let outputs = Vec::from_iter(outputs.into_iter().map(|(_, output)| output));
+            [vec![("expected_any", format!("[{}]", outputs.join(", ")))], errors].concat()
         }
     }
 }

@@ -4,6 +4,7 @@
 //! a general-purpose JSON tree. [`Json`] owns checked text, [`Node`] walks it without copying, and
 //! [`Value`] is a tree for when it has to be compared or rewritten.
 
+mod large;
 mod node;
 mod number;
 mod pointer;

@@ -1,11 +1,11 @@
 //! Whether two views are the same, and if not, where they first differ.
 
-use std::collections::{BTreeMap, VecDeque};
-
-use super::difference;
-use super::view::{Output, View};
-use crate::json::{Node, Pointer, Text, Value};
-use crate::model::{Difference, MatchMode, Outcome, Rules};
+use super::difference::describe;
+use super::part::Part;
+use super::view::{Output, Said, View, without};
+use super::walk::Walk;
+use crate::json::{Json, Pointer, Value};
+use crate::model::{Difference, Expectation, MatchMode, Outcome, Rules, Step};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
@@ -19,202 +19,180 @@ pub enum Relation {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Against {
     Expected,
+    /// An answer that stands for an expected value, but for a rejection's name and code.
+    Oracle,
     Answer,
 }
 
-/// Compares views of one field.
+/// Compares one of the `fields` of two views, or with no `field`, all that is in none of them.
 #[derive(Clone, Copy)]
 pub struct Comparer<'a> {
     pub rules: &'a Rules,
+    pub fields: &'a [Pointer],
     pub field: Option<&'a Pointer>,
+    /// References that both sides are known to match. What those speak of is settled.
+    pub matched: &'a [&'a View<'a>],
 }
 
 /// Whether two answers to one step say the same, under a corpus's rules.
 pub fn same_answer(rules: &Rules, left: &Outcome, right: &Outcome) -> bool {
-    let [left, right] = [left, right].map(|outcome| View::of_outcome(outcome, rules, &[]).pop());
-    let comparer = Comparer { rules, field: None };
+    let [left, right] = [left, right].map(|outcome| View::of_outcome(outcome, rules));
     left.zip(right).is_some_and(|(left, right)| {
-        comparer.relate(&left, &right, Against::Answer) != Relation::Different
+        Comparer::whole(rules).relate(&left, &right, Against::Answer) != Relation::Different
     })
 }
 
-impl Comparer<'_> {
+/// Whether a step has an expected value of which the rules leave something to compare.
+pub fn compares(step: &Step, rules: &Rules) -> bool {
+    step.expected.as_ref().is_some_and(|expected| is_compared(expected, rules))
+}
+
+pub fn is_compared(expected: &Expectation, rules: &Rules) -> bool {
+    let with_itself =
+        |view: &View<'_>| Comparer::whole(rules).relate(view, view, Against::Expected);
+    View::of_expectation(expected, rules).iter().any(|view| with_itself(view) != Relation::Hollow)
+}
+
+impl<'a> Comparer<'a> {
+    pub fn whole(rules: &'a Rules) -> Self {
+        Self { rules, fields: &[], field: None, matched: &[] }
+    }
+
+    /// One for what is in no field, and then one for each of the `fields`.
+    pub fn each(rules: &'a Rules, fields: &'a [Pointer]) -> impl Iterator<Item = Self> {
+        let whole = Self { fields, ..Self::whole(rules) };
+        [None].into_iter().chain(fields.iter().map(Some)).map(move |field| Self { field, ..whole })
+    }
+
+    pub fn path(self) -> &'a [String] {
+        self.field.map_or(&[], Pointer::segments)
+    }
+
+    /// Whether a view has a say here. A rejection has no fields.
+    pub fn hears(self, view: &View<'_>) -> bool {
+        !view.skips(self.path()) && (self.field.is_none() || view.output().is_some())
+    }
+
     pub fn relate(self, left: &View<'_>, right: &View<'_>, against: Against) -> Relation {
-        let same = match (left, right) {
-            (View::Output(left), View::Output(right)) => {
-                return self.relate_outputs(left, right, against);
-            }
-            (View::Rejection { .. }, View::Rejection { .. }) if against == Against::Answer => true,
-            (
-                View::Rejection { name, code },
-                View::Rejection { name: given_name, code: given_code },
-            ) => {
-                name.is_none_or(|name| Some(name) == *given_name)
-                    && code.is_none_or(|code| {
-                        given_code
-                            .is_some_and(|given| given.node().to_value() == code.node().to_value())
-                    })
-            }
-            _ => false,
-        };
-        if same { Relation::Same } else { Relation::Different }
+        self.compare(left, right, against, false).0
     }
 
-    fn relate_outputs(self, left: &Output<'_>, right: &Output<'_>, against: Against) -> Relation {
-        match (self.rules.mode, left.text, right.text) {
-            (MatchMode::Bytes, Some(left), Some(right))
-                if as_bytes(left, against) == right.text() =>
-            {
-                return Relation::Same;
-            }
-            (MatchMode::Bytes, Some(_), Some(_)) => return Relation::Different,
-            (MatchMode::Exact, Some(left), Some(right)) if left.same_tokens(right) => {
-                return Relation::Same;
-            }
-            _ => {}
-        }
-        let mut walk = self.walk(against);
-        if walk.first_difference(left.value(), right.value(), None).is_some() {
-            return Relation::Different;
-        }
-        let whole = !(left.reduced || right.reduced || self.rules.mode == MatchMode::Subset);
-        if walk.looked || (whole && left.value().is_some()) {
-            Relation::Same
-        } else {
-            Relation::Hollow
-        }
-    }
-
-    /// Where two views that are different first differ.
+    /// Where two outputs first differ, if they do.
     pub fn difference(
         self,
         left: &View<'_>,
         right: &View<'_>,
         against: Against,
     ) -> Option<Difference> {
-        let (View::Output(left), View::Output(right)) = (left, right) else {
-            return None;
+        let (relation, difference) = self.compare(left, right, against, true);
+        difference.filter(|_| relation == Relation::Different)
+    }
+
+    fn compare(
+        self,
+        left: &View<'_>,
+        right: &View<'_>,
+        against: Against,
+        describes: bool,
+    ) -> (Relation, Option<Difference>) {
+        // A reference says nothing of a field that it lacks.
+        let silent = against != Against::Answer && !left.speaks_of(self.path());
+        let same = match (&left.said, &right.said) {
+            _ if silent || !self.hears(left) || !self.hears(right) => {
+                return (Relation::Hollow, None);
+            }
+            (Said::Output(ours), Said::Output(theirs)) => {
+                let apart = self.apart(left, right);
+                return match (self.rules.mode, &ours.text, &theirs.text) {
+                    (MatchMode::Bytes, Some(ours), Some(theirs)) => {
+                        self.texts([ours, theirs], &apart, describes)
+                    }
+                    _ => self.values([ours, theirs], &apart, against, describes),
+                };
+            }
+            (Said::Rejection { name, code }, Said::Rejection { name: named, code: coded }) => {
+                let value = |code: &Json| code.node().to_value();
+                against != Against::Expected
+                    || name.is_none_or(|name| Some(name) == *named)
+                        && code.is_none_or(|code| Some(value(code)) == coded.map(value))
+            }
+            _ => false,
         };
-        if let (MatchMode::Bytes, Some(left), Some(right)) =
-            (self.rules.mode, left.text, right.text)
+        (if same { Relation::Same } else { Relation::Different }, None)
+    }
+
+    /// The paths from this field to what lies in it and is not compared with it.
+    fn apart<'v>(self, left: &View<'v>, right: &View<'v>) -> Vec<&'v [String]>
+    where
+        'a: 'v,
+    {
+        let others = self.fields.iter().filter(|other| Some(*other) != self.field);
+        let all = others.chain(left.skipped.iter().chain(&right.skipped).copied());
+        all.filter_map(|pointer| pointer.segments().strip_prefix(self.path())).collect()
+    }
+
+    fn texts(
+        self,
+        outputs: [&Json; 2],
+        apart: &[&[String]],
+        describes: bool,
+    ) -> (Relation, Option<Difference>) {
+        let field = self.field.cloned().unwrap_or_default();
+        let nodes = outputs.map(|output| output.node().at(&field));
+        let [left, right] = nodes.map(|node| node.map(|node| without(node, apart)));
+        if left != right {
+            let difference = describes.then(|| {
+                let [left, right] = [left, right].map(|text| text.as_deref().map(Value::string));
+                describe(field, left.as_ref().map(Part::Tree), right.as_ref().map(Part::Tree))
+            });
+            return (Relation::Different, difference);
+        }
+        // The text that is left may be no more than what held the fields.
+        let is_left = |text: &str| text.bytes().any(|byte| !b"{} \t".contains(&byte));
+        let was_cut = nodes.iter().flatten().any(|node| Some(node.text()) != left.as_deref());
+        let looked = left.as_deref().is_some_and(|text| !was_cut || is_left(text));
+        (if looked { Relation::Same } else { Relation::Hollow }, None)
+    }
+
+    fn values(
+        self,
+        [left, right]: [&Output; 2],
+        apart: &[&[String]],
+        against: Against,
+        describes: bool,
+    ) -> (Relation, Option<Difference>) {
+        let (path, subset) = (self.path(), self.rules.mode == MatchMode::Subset);
+        if apart.iter().any(|path| path.is_empty()) {
+            return (Relation::Hollow, None);
+        }
+        if let (false, [], [], Some(left), Some(right)) =
+            (subset, path, apart, &left.text, &right.text)
+            && left.node().same_tokens(right.node())
         {
-            let [left, right] = [as_bytes(left, against).as_ref(), right.text()].map(Value::string);
-            return Some(difference::describe(Pointer::default(), Some(&left), Some(&right)));
+            return (Relation::Same, None);
         }
-        let mut walk = self.walk(against);
-        let (left, right) = walk.first_difference(left.value(), right.value(), None)?;
-        Some(difference::describe(Pointer::new(walk.path), left, right))
-    }
-
-    fn walk(&self, against: Against) -> Walk<'_> {
-        let subset = self.rules.mode == MatchMode::Subset;
-        let path = self.field.map(|field| field.segments().to_vec()).unwrap_or_default();
-        Walk {
+        let right_may_lack = subset && against == Against::Answer;
+        let pair = [left, right].map(|output| output.root().at(path));
+        if pair.iter().flatten().count() < if right_may_lack { 2 } else { 1 } {
+            return (Relation::Hollow, None);
+        }
+        let mut walk = Walk {
             rules: self.rules,
-            path,
+            matched: self.matched,
             right_may_add: subset,
-            right_may_lack: subset && against == Against::Answer,
+            right_may_lack,
+            describes,
+            path: path.to_vec(),
             looked: false,
-        }
-    }
-}
-
-/// The text that an output must have. No output spans lines, so an expected value that does stands
-/// for its text without the blanks.
-fn as_bytes(node: Node<'_>, against: Against) -> std::borrow::Cow<'_, str> {
-    match against == Against::Expected && node.text().contains('\n') {
-        true => node.compact().into(),
-        false => node.text().into(),
-    }
-}
-
-type Pair<'v> = (Option<&'v Value>, Option<&'v Value>);
-
-struct Walk<'a> {
-    rules: &'a Rules,
-    /// Left at the difference, when one is found.
-    path: Vec<String>,
-    right_may_add: bool,
-    right_may_lack: bool,
-    /// Whether any value was compared.
-    looked: bool,
-}
-
-impl Walk<'_> {
-    fn first_difference<'v>(
-        &mut self,
-        left: Option<&'v Value>,
-        right: Option<&'v Value>,
-        parent: Option<&Value>,
-    ) -> Option<Pair<'v>> {
-        let (Some(ours), Some(theirs)) = (left, right) else {
-            let allowed =
-                left.is_none() && right.is_none() || self.right_may_lack && parent.is_none();
-            return (!allowed).then_some((left, right));
+            passed_over: false,
+            difference: None,
         };
-        let depth = self.path.len();
-        let found = match (ours, theirs) {
-            (Value::Object(left), Value::Object(right)) => self.members(left, right, ours),
-            (Value::Array(left), Value::Array(right)) if !(left.is_empty() && right.is_empty()) => {
-                (0..left.len().max(right.len())).find_map(|index| {
-                    self.child(index.to_string(), left.get(index), right.get(index), ours)
-                })
-            }
-            _ => {
-                self.looked = true;
-                (ours != theirs).then_some((left, right))
-            }
-        }?;
-        let mut applying =
-            self.rules.normalise.iter().filter(|rule| rule.applies(&self.path[..depth], parent));
-        if applying.any(|rule| rule.with.tolerates(ours, theirs)) {
-            self.path.truncate(depth);
-            self.looked = true;
-            return None;
+        let parent = path.split_last().and_then(|(_, above)| left.root().at(above));
+        if walk.differ(pair, parent, apart) {
+            return (Relation::Different, walk.difference);
         }
-        Some(found)
-    }
-
-    fn child<'v>(
-        &mut self,
-        key: String,
-        left: Option<&'v Value>,
-        right: Option<&'v Value>,
-        parent: &Value,
-    ) -> Option<Pair<'v>> {
-        self.path.push(key);
-        let found = self.first_difference(left, right, Some(parent));
-        if found.is_none() {
-            self.path.pop();
-        }
-        found
-    }
-
-    /// Pairs the members up by key, and the repeats of a key by their order.
-    fn members<'v>(
-        &mut self,
-        left: &'v [(Text, Value)],
-        right: &'v [(Text, Value)],
-        parent: &Value,
-    ) -> Option<Pair<'v>> {
-        let mut unpaired: BTreeMap<&Text, (bool, VecDeque<&Value>)> = BTreeMap::new();
-        right.iter().for_each(|(key, value)| unpaired.entry(key).or_default().1.push_back(value));
-        for (key, value) in left {
-            let other = match unpaired.get_mut(key) {
-                Some((shared, values)) => {
-                    *shared = true;
-                    values.pop_front()
-                }
-                None if self.right_may_lack => continue,
-                None => None,
-            };
-            if let Some(found) = self.child(key.to_string(), Some(value), other, parent) {
-                return Some(found);
-            }
-        }
-        let mut extra =
-            unpaired.into_iter().filter(|(_, (shared, _))| *shared || !self.right_may_add);
-        let (key, value) = extra.find_map(|(key, (_, values))| Some((key, *values.front()?)))?;
-        self.child(key.to_string(), None, Some(value), parent)
+        // Two empty objects are the same only where both were given as empty.
+        let whole = !(subset || left.reduced || right.reduced || walk.passed_over);
+        (if walk.looked || whole { Relation::Same } else { Relation::Hollow }, None)
     }
 }

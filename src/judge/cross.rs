@@ -1,7 +1,9 @@
 //! `cross` cases: every consumer reads what every producer wrote, and only that reading is judged.
 
+use super::evidence::Basis;
 use super::ruling::{Hearing, Ruling};
-use crate::model::{Answer, Evidence, Name, Outcome, Status};
+use super::step::Choices;
+use crate::model::{Answer, Name, Outcome, Status};
 
 fn reads_another(answer: &Answer) -> bool {
     answer.producer.as_ref().is_some_and(|producer| *producer != answer.implementation)
@@ -43,13 +45,17 @@ impl Hearing<'_> {
         let of_oracle =
             |answer: &Answer| answer.producer.as_ref().is_some_and(|id| self.oracles.contains(id));
         let wholly = |it: &Answer| by_oracle(it) && of_oracle(it) && it.outcome.is_opinion();
-        by_oracle(answer) && (of_oracle(answer) || !self.answers.iter().any(wholly))
+        by_oracle(answer)
+            && (!self.case.cross || of_oracle(answer) || !self.answers.iter().any(wholly))
     }
 
-    pub fn rule_cross(&self, ruling: &mut Ruling) -> Evidence {
+    pub fn rule_cross(&self, ruling: &mut Ruling) -> Basis {
         let (answers, last) = (self.answers, self.case.steps.len() - 1);
-        let basis = self.rule_step(last, ruling);
-        ruling.demote(Status::Unverified, |index| !reads_another(&answers[index]));
+        let basis = self.rule_step(last, &self.by_step()[last], &mut Choices::new(), ruling);
+        ruling.demote(
+            Status::Unverified,
+            (0..answers.len()).filter(|at| !reads_another(&answers[*at])),
+        );
         let mut start = 0;
         for own in answers.chunk_by(|a, b| a.implementation == b.implementation) {
             if let Some(made) = own.iter().rposition(|answer| answer.producer.is_none()) {
@@ -59,7 +65,7 @@ impl Hearing<'_> {
                     .peekable();
                 if readings.peek().is_none()
                     && own[made].outcome.is_opinion()
-                    && !self.is_excused(index, None)
+                    && !self.is_excused(index)
                 {
                     self.fault_unfinished(&self.case.steps[own[made].step + 1], own, index, ruling);
                 } else if readings.any(|at| ruling.statuses[at] == Status::Passed) {
@@ -70,7 +76,7 @@ impl Hearing<'_> {
         }
         let crossed =
             answers.iter().any(|answer| reads_another(answer) && answer.outcome.is_opinion());
-        if crossed && basis != Evidence::None { Evidence::Vertical } else { Evidence::None }
+        Basis::of_readings(basis, crossed)
     }
 }
 

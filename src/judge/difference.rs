@@ -2,15 +2,24 @@
 
 use std::fmt::Write;
 
-use crate::json::{Pointer, Text, Value};
+use super::part::Part;
+use crate::json::{Kind, Pointer, Text, Value};
 use crate::model::{Difference, Side};
 
 /// How many bytes are shown before the first that differs, and in all.
 const LEAD: usize = 24;
 const WIDTH: usize = 64;
 
-pub fn describe(pointer: Pointer, reference: Option<&Value>, actual: Option<&Value>) -> Difference {
-    if let (Some(Value::String(reference)), Some(Value::String(actual))) = (reference, actual) {
+pub fn describe(
+    pointer: Pointer,
+    reference: Option<Part<'_>>,
+    actual: Option<Part<'_>>,
+) -> Difference {
+    let strings = [reference, actual]
+        .map(|part| part.filter(|part| part.kind() == Kind::String).map(Part::to_value));
+    if let [Some(Value::String(reference)), Some(Value::String(actual))] =
+        strings.each_ref().map(Option::as_deref)
+    {
         let offset = common_length(reference, actual);
         let hex_offset = hex_offset([reference, actual].map(|text| text.as_bytes()), offset);
         let [reference, actual] = [reference, actual]
@@ -18,7 +27,7 @@ pub fn describe(pointer: Pointer, reference: Option<&Value>, actual: Option<&Val
         return Difference { pointer, offset: Some(offset), hex_offset, reference, actual };
     }
     let [reference, actual] = [reference, actual]
-        .map(|value| Text::from(value.map_or(Side::ABSENT.to_owned(), Value::to_string)));
+        .map(|value| Text::from(value.map_or(Side::ABSENT.to_owned(), Part::compact)));
     let offset = common_length(&reference, &actual);
     Difference {
         pointer,

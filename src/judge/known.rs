@@ -1,13 +1,12 @@
 //! Known divergences: which entries still hold, and the entries that a case's answers would need.
 
-use super::ruling::{Hearing, Ruling};
-use super::verdict::{Standard, fields};
+use super::ruling::{Excuse, Hearing, Ruling};
 use super::view::View;
 use crate::json::Pointer;
 use crate::model::{Answer, Case, Digest, Divergence, Finding, FindingKind, Name, Outcome};
 
 /// What an entry amounts to in this run.
-pub enum Validity {
+enum Validity {
     /// It excuses the answer at this index.
     Holds(usize),
     Stale(String),
@@ -15,32 +14,94 @@ pub enum Validity {
     Untested,
 }
 
-/// The digest of an answer, or of one field of it, as it is compared.
-fn digest(case: &Case, answer: &Answer, field: Option<&Pointer>) -> Option<Digest> {
-    let fields = field.map(std::slice::from_ref).unwrap_or_default();
-    View::of_outcome(&answer.outcome, &case.rules, fields).last()?.digest(case.rules.mode)
+/// A case's ruling under its entries. An excused answer has no vote, and that can make others fail,
+/// as when it was an oracle's. So the entries are applied in rounds, until no more of them hold.
+pub struct Excusal<'a> {
+    /// With all the entries that hold.
+    pub ruling: Ruling,
+    /// Those of the rounds before, from the one with no entry on.
+    pub earlier: Vec<Ruling>,
+    /// Each with the index of its answer.
+    pub holding: Vec<(usize, &'a Divergence)>,
+    pub stale: Vec<(&'a Divergence, String)>,
 }
 
-/// `plain` is the ruling with no entry applied.
-pub fn validity(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> Validity {
+impl<'a> Excusal<'a> {
+    pub fn new(hearing: &Hearing<'_>, entries: &'a [Divergence]) -> Self {
+        let (mut ruling, mut earlier, mut holding) = (hearing.rule(), Vec::new(), Vec::new());
+        let plainly = |entry| (entry, validity(entry, hearing, &ruling));
+        let mut pending = Vec::from_iter(entries.iter().map(plainly));
+        loop {
+            let held = holding.len();
+            pending.retain(|(entry, plainly)| {
+                let later = (held > 0).then(|| validity(entry, hearing, &ruling));
+                let Validity::Holds(index) = later.as_ref().unwrap_or(plainly) else { return true };
+                holding.push((*index, *entry));
+                false
+            });
+            if holding.len() == held {
+                break;
+            }
+            let excused: Vec<Excuse<'_>> =
+                holding.iter().map(|(index, entry)| (*index, entry.field.as_ref())).collect();
+            let next = Hearing { excused: &excused, ..*hearing }.rule();
+            earlier.push(std::mem::replace(&mut ruling, next));
+        }
+        let stale = pending.into_iter().filter_map(|(entry, plainly)| match plainly {
+            Validity::Stale(cause) => Some((entry, cause)),
+            _ => None,
+        });
+        Self { ruling, earlier, holding, stale: stale.collect() }
+    }
+
+    fn excuses(&self, answer: usize, field: Option<&Pointer>) -> bool {
+        self.holding.iter().any(|(at, entry)| *at == answer && within(field, entry.field.as_ref()))
+    }
+}
+
+/// The digest of an answer, or of one field of it, as it is compared.
+fn digest(case: &Case, answer: &Answer, field: Option<&Pointer>) -> Option<Digest> {
+    let skipped = case.skipped_fields(&answer.implementation).collect();
+    View { skipped, ..View::of_outcome(&answer.outcome, &case.rules)? }
+        .digest(case.rules.mode, field)
+}
+
+fn is_unchanged(entry: &Divergence, case: &Case, answer: &Answer) -> bool {
+    let field = entry.field.as_ref();
+    // An entry may be older than a skip of one of its answer's fields.
+    let with_skipped =
+        || View::of_outcome(&answer.outcome, &case.rules)?.digest(case.rules.mode, field);
+    entry.kind == answer.outcome.kind()
+        && (entry.digest == digest(case, answer, field) || entry.digest == with_skipped())
+}
+
+fn validity(entry: &Divergence, hearing: &Hearing<'_>, ruling: &Ruling) -> Validity {
     let (case, field) = (hearing.case, entry.field.as_ref());
+    let left_out = |it: &Answer| matches!(it.outcome, Outcome::Skipped(_) | Outcome::Limit(_));
+    let has_a_say = |id: &Name| {
+        let covers = |skipped: &Pointer| field.is_some_and(|it| is_in(it, skipped));
+        !case.skipped_fields(id).any(covers)
+    };
     let ran = |id: &Name| {
         let mut own =
             hearing.answers.iter().filter(|answer| answer.implementation == *id).peekable();
-        own.peek().is_some()
-            && own.all(|answer| !matches!(answer.outcome, Outcome::Skipped(_) | Outcome::Limit(_)))
-            && !case.exemptions.iter().any(|exemption| exemption.covers(id, field))
+        own.peek().is_some() && !own.any(left_out) && has_a_say(id)
     };
     if case.skip.is_none() && !case.allows(&entry.implementation) {
         return Validity::Stale("the case is no longer put to this implementation".to_owned());
     }
-    if !ran(&entry.implementation) || !entry.producer.iter().all(ran) {
+    let named = hearing.answers.iter().position(|answer| entry.names(case, answer));
+    let tested = match named {
+        Some(index) => !left_out(&hearing.answers[index]) && has_a_say(&entry.implementation),
+        None => ran(&entry.implementation) && entry.producer.iter().all(ran),
+    };
+    if !tested {
         return Validity::Untested;
     }
     if entry.case_digest != case.digest() {
         return Validity::Stale("the case has changed since this was recorded".to_owned());
     }
-    let Some(index) = hearing.answers.iter().position(|answer| entry.names(case, answer)) else {
+    let Some(index) = named else {
         // Others read that producer, so it is the two that did not run together.
         let read = |answer: &Answer| answer.producer.is_some() && answer.producer == entry.producer;
         let renamed = case.steps.iter().all(|step| step.name != entry.step);
@@ -49,11 +110,10 @@ pub fn validity(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> Va
             false => Validity::Stale("the step that it names was not reached".to_owned()),
         };
     };
-    let answer = &hearing.answers[index];
-    let unchanged =
-        entry.kind == answer.outcome.kind() && entry.digest == digest(case, answer, field);
-    let fails = plain.against(index).any(|finding| {
-        field.is_none() || finding.field.is_none() || finding.field.as_ref() == field
+    let unchanged = is_unchanged(entry, case, &hearing.answers[index]);
+    let fails = ruling.against(index).any(|finding| match (field, &finding.field) {
+        (Some(field), Some(failing)) => is_in(field, failing),
+        _ => true,
     });
     if entry.flaky {
         // No one run can show that it is fixed, so it is never stale for what is answered.
@@ -72,42 +132,56 @@ pub fn validity(entry: &Divergence, hearing: &Hearing<'_>, plain: &Ruling) -> Va
     }
 }
 
-/// The entries that a case's failures need and that do not hold already, with no reason and no
-/// suite yet; and the entries that those replace.
-pub fn amendments<'a>(
-    case: &Case,
-    answers: &[Answer],
-    standard: &Standard<'a>,
+/// The entries to add and those of `known` to drop, after which nothing fails and nothing is stale.
+pub fn amend<'a>(
+    hearing: &Hearing<'_>,
+    known: &'a [Divergence],
 ) -> (Vec<Divergence>, Vec<&'a Divergence>) {
-    let fields = fields(case, standard.known);
-    let Standard { oracles, identities, .. } = *standard;
-    let hearing = Hearing { case, answers, oracles, identities, fields: &fields, excused: &[] };
-    let ruling = hearing.rule();
-    let (mut added, mut replaced) = (Vec::new(), Vec::new());
-    for (index, answer) in
-        answers.iter().enumerate().filter(|(index, _)| ruling.statuses[*index].fails())
-    {
-        let earlier = || standard.known.iter().filter(|old| old.names(case, answer));
-        let holds =
-            |old: &Divergence| matches!(validity(old, &hearing, &ruling), Validity::Holds(_));
-        for field in failing_fields(&ruling, index) {
-            if earlier().any(|old| within(field, old.field.as_ref()) && holds(old)) {
-                continue;
+    let stale = Excusal::new(hearing, known).stale;
+    let fresh = known.iter().filter(|old| stale.iter().all(|(entry, _)| entry != old));
+    let mut entries = Vec::from_iter(fresh.cloned());
+    loop {
+        let mut needed = needed(hearing, &Excusal::new(hearing, &entries));
+        needed.retain(|new| !entries.contains(new));
+        if needed.is_empty() {
+            break;
+        }
+        let replaces = |new: &Divergence, old: &Divergence| {
+            (&new.implementation, &new.step, &new.producer)
+                == (&old.implementation, &old.step, &old.producer)
+                && within(old.field.as_ref(), new.field.as_ref())
+        };
+        entries.retain(|old| !needed.iter().any(|new| replaces(new, old)));
+        entries.extend(needed);
+    }
+    let stale = Excusal::new(hearing, &entries).stale;
+    let kept = Vec::from_iter(entries.iter().filter(|it| stale.iter().all(|(old, _)| old != it)));
+    let added = kept.iter().filter(|entry| !known.contains(entry)).map(|entry| (*entry).clone());
+    (added.collect(), known.iter().filter(|old| !kept.contains(old)).collect())
+}
+
+/// Entries for the failures that none excuses, in the first round that has any.
+fn needed(hearing: &Hearing<'_>, excusal: &Excusal<'_>) -> Vec<Divergence> {
+    let (case, answers, mut entries) = (hearing.case, hearing.answers, Vec::new());
+    for ruling in excusal.earlier.iter().chain([&excusal.ruling]) {
+        for index in (0..answers.len()).filter(|index| ruling.statuses[*index].fails()) {
+            let fields = failing_fields(ruling, index).into_iter();
+            for field in fields.filter(|field| !excusal.excuses(index, *field)) {
+                let findings = ruling.against(index).filter(|it| within(it.field.as_ref(), field));
+                let own = &answers[index].implementation;
+                let against = against(&Vec::from_iter(findings), answers, own);
+                entries.push(entry(case, &answers[index], field, against));
             }
-            replaced.extend(earlier().filter(|old| within(old.field.as_ref(), field)));
-            let findings: Vec<_> = ruling
-                .against(index)
-                .filter(|finding| within(finding.field.as_ref(), field))
-                .collect();
-            added.push(entry(
-                case,
-                answer,
-                field,
-                against(&findings, answers, &answer.implementation),
-            ));
+        }
+        if !entries.is_empty() {
+            break;
         }
     }
-    (added, replaced)
+    entries
+}
+
+fn is_in(part: &Pointer, whole: &Pointer) -> bool {
+    part.segments().starts_with(whole.segments())
 }
 
 /// Whether `part` is `whole` or lies in it. No field is the whole answer.

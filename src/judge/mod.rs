@@ -1,19 +1,27 @@
 //! Answers to a verdict with its diffs. Everything here is pure.
 //!
 //! `view` prepares an answer for comparing, `compare` relates two of them, `vote` settles one field
-//! of one step, `ruling` joins those for a case, and `known` applies the known divergences.
+//! of one step, `evidence` says what that rests on, `ruling` joins the steps of a case, and `known`
+//! applies the known divergences.
 
 mod compare;
 mod cross;
 mod difference;
+mod evidence;
+mod foretell;
 mod known;
+mod majority;
+mod part;
 mod ruling;
+mod step;
 mod symptom;
 mod verdict;
 mod view;
 mod vote;
+mod walk;
 
-pub use compare::same_answer;
-pub use known::amendments;
+pub use compare::{compares, same_answer};
+pub use evidence::{Basis, Ground};
+pub use foretell::foretell;
 pub use symptom::symptoms;
-pub use verdict::{Standard, judge};
+pub use verdict::{Standard, amendments, judge};

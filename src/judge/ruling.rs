@@ -1,12 +1,11 @@
 //! All the steps and fields of a case, to a status for each answer.
 
-use super::compare::Comparer;
-use super::view::View;
-use super::vote::{Vote, Voter};
+use super::evidence::Basis;
+use super::step::Choices;
 use crate::json::Pointer;
 use crate::model::{
-    Answer, Case, Evidence, Expectation, Finding, FindingKind, Group, Identity, Name, Outcome,
-    Parity, Status, Step,
+    Answer, Case, Evidence, Finding, FindingKind, Group, Identity, Name, Outcome, Parity, Status,
+    Step,
 };
 
 /// An answer, or one field of it, that is known to be wrong and so has no vote.
@@ -19,15 +18,15 @@ pub struct Hearing<'a> {
     pub answers: &'a [Answer],
     pub oracles: &'a [Name],
     pub identities: &'a [Identity],
-    /// Sorted.
-    pub fields: &'a [Pointer],
     pub excused: &'a [Excuse<'a>],
 }
 
 pub struct Ruling {
     pub statuses: Vec<Status>,
     pub findings: Vec<Finding>,
-    pub evidence: Evidence,
+    /// For each answer, which of several right answers it is, from 1.
+    pub choices: Vec<Option<usize>>,
+    pub basis: Basis,
 }
 
 impl Ruling {
@@ -67,11 +66,11 @@ impl Ruling {
         }
     }
 
-    /// Changes the status of the answers that `which` picks among those that passed.
-    pub fn demote(&mut self, to: Status, which: impl Fn(usize) -> bool) {
-        for (index, status) in self.statuses.iter_mut().enumerate() {
-            if *status == Status::Passed && which(index) {
-                *status = to;
+    /// Changes the status of those among these answers that passed.
+    pub fn demote(&mut self, to: Status, answers: impl IntoIterator<Item = usize>) {
+        for index in answers {
+            if self.statuses[index] == Status::Passed {
+                self.statuses[index] = to;
             }
         }
     }
@@ -82,16 +81,17 @@ impl Hearing<'_> {
         let mut ruling = Ruling {
             statuses: vec![Status::Unverified; self.answers.len()],
             findings: Vec::new(),
-            evidence: Evidence::None,
+            choices: vec![None; self.answers.len()],
+            basis: Basis::default(),
         };
         self.rule_non_opinions(&mut ruling);
-        ruling.evidence = if self.case.cross {
+        ruling.basis = if self.case.cross {
             self.rule_cross(&mut ruling)
         } else {
             self.rule_steps(&mut ruling)
         };
-        if ruling.evidence == Evidence::None {
-            ruling.demote(Status::Unverified, |_| true);
+        if ruling.basis.evidence == Evidence::None {
+            ruling.demote(Status::Unverified, 0..self.answers.len());
         }
         if self.case.parity == Parity::BestEffort {
             ruling
@@ -103,15 +103,21 @@ impl Hearing<'_> {
         ruling
     }
 
-    pub fn is_excused(&self, answer: usize, field: Option<&Pointer>) -> bool {
-        self.excused
-            .iter()
-            .any(|excuse| excuse.0 == answer && (excuse.1.is_none() || excuse.1 == field))
+    /// Whether the whole of an answer is.
+    pub fn is_excused(&self, answer: usize) -> bool {
+        self.excused.contains(&(answer, None))
+    }
+
+    /// For each step, the indexes of its answers.
+    pub fn by_step(&self) -> Vec<Vec<usize>> {
+        let mut by_step = vec![Vec::new(); self.case.steps.len()];
+        self.answers.iter().enumerate().for_each(|(at, answer)| by_step[answer.step].push(at));
+        by_step
     }
 
     fn rule_non_opinions(&self, ruling: &mut Ruling) {
         for (index, answer) in
-            self.answers.iter().enumerate().filter(|(index, _)| !self.is_excused(*index, None))
+            self.answers.iter().enumerate().filter(|(index, _)| !self.is_excused(*index))
         {
             match answer.outcome {
                 Outcome::Output(_) | Outcome::Rejection(_) => {}
@@ -130,84 +136,21 @@ impl Hearing<'_> {
         }
     }
 
-    /// A case's evidence is that of its last expected value, or else of its weakest cross-check.
-    fn rule_steps(&self, ruling: &mut Ruling) -> Evidence {
-        let steps = &self.case.steps;
-        let mut bases: Vec<Evidence> = Vec::with_capacity(steps.len());
-        for (index, step) in steps.iter().enumerate() {
-            // A round trip proves no more than the check of what went round, also once that is recorded.
-            let weaker = |used: &Step| used.expected.is_none() || used.evidence < step.evidence;
-            let round_trips = step.uses.iter().filter(|used| weaker(&steps[**used]));
-            let basis = round_trips
-                .map(|used| bases[*used])
-                .fold(self.rule_step(index, ruling), Evidence::min);
-            if basis == Evidence::None {
-                ruling.demote(Status::Unverified, |answer| self.answers[answer].step == index);
+    fn rule_steps(&self, ruling: &mut Ruling) -> Basis {
+        let (by_step, mut choices) = (self.by_step(), Choices::new());
+        let rule =
+            |(step, given): (usize, &Vec<_>)| self.rule_step(step, given, &mut choices, ruling);
+        let own = Vec::from_iter(by_step.iter().enumerate().map(rule));
+        let bases = Basis::of_steps(self.case, &own);
+        for (given, basis) in by_step.into_iter().zip(&bases) {
+            if basis.evidence == Evidence::None {
+                ruling.demote(Status::Unverified, given);
             }
-            bases.push(basis);
         }
-        if steps.len() > 1 {
+        if self.case.steps.len() > 1 {
             self.rule_unfinished(ruling);
         }
-        let last_expected = steps.iter().rposition(|step| step.expected.is_some());
-        last_expected.map(|index| bases[index]).or_else(|| weakest(bases)).unwrap_or_default()
-    }
-
-    /// Compares the answers to one step, and gives the weakest evidence among its fields.
-    pub fn rule_step(&self, index: usize, ruling: &mut Ruling) -> Evidence {
-        let (step, rules) = (&self.case.steps[index], &*self.case.rules);
-        let fields = if matches!(step.expected, Some(Expectation::Rejection { .. })) {
-            &[]
-        } else {
-            self.fields
-        };
-        let expected = step
-            .expected
-            .as_ref()
-            .map(|expected| View::of_expectation(expected, rules, fields))
-            .unwrap_or_default();
-        let given = self.answers.iter().enumerate().filter(|(_, answer)| answer.step == index);
-        let views: Vec<_> = given
-            .map(|(at, answer)| (at, View::of_outcome(&answer.outcome, rules, fields)))
-            .collect();
-        let (mut verified, first_finding) = (Vec::new(), ruling.findings.len());
-        let bases =
-            [None].into_iter().chain(fields.iter().map(Some)).enumerate().map(|(part, field)| {
-                let voters = views.iter().filter(|(at, _)| self.votes(*at, field)).filter_map(
-                    |(at, views)| {
-                        let oracle = self.is_oracle(&self.answers[*at]);
-                        Some(Voter { answer: *at, view: views.get(part)?, oracle })
-                    },
-                );
-                let expected = expected
-                    .get(part)
-                    .filter(|view| !view.is_absent())
-                    .map(|view| (view, step.evidence));
-                let comparer = Comparer { rules, field };
-                Vote {
-                    comparer,
-                    step: index,
-                    verified: &mut verified,
-                    findings: &mut ruling.findings,
-                }
-                .hold(voters.collect(), expected)
-            });
-        let basis = weakest(bases).unwrap_or_default();
-        verified.into_iter().for_each(|answer| ruling.statuses[answer] = Status::Passed);
-        let blamed = ruling.findings[first_finding..]
-            .iter()
-            .flat_map(|finding| &finding.groups)
-            .filter(|group| group.blamed);
-        blamed
-            .flat_map(|group| &group.answers)
-            .for_each(|answer| ruling.statuses[*answer] = Status::Failed);
-        basis
-    }
-
-    fn votes(&self, answer: usize, field: Option<&Pointer>) -> bool {
-        let implementation = &self.answers[answer].implementation;
-        !self.is_excused(answer, field)
-            && !self.case.exemptions.iter().any(|exemption| exemption.covers(implementation, field))
+        Basis::of_case(self.case, &bases)
     }
 
     /// An implementation that stopped before the last step has not passed the case.
@@ -217,13 +160,15 @@ impl Hearing<'_> {
             let range = end..end + own.len();
             end = range.end;
             let (last, later) = (end - 1, &self.case.steps[own[own.len() - 1].step + 1..]);
-            let settled = range
-                .clone()
-                .any(|index| ruling.statuses[index].fails() || self.is_excused(index, None));
-            let refused = own.iter().any(|answer| matches!(answer.outcome, Outcome::Rejection(_)));
+            let settled =
+                range.clone().any(|index| ruling.statuses[index].fails() || self.is_excused(index));
+            let rejects = |at: &usize| matches!(self.answers[*at].outcome, Outcome::Rejection(_));
+            let refused = range.clone().any(|index| rejects(&index));
+            // Where a rejection is one of the right answers, so is stopping there.
+            let may_stop = range.clone().filter(rejects).any(|at| ruling.choices[at].is_some());
             if matches!(ruling.statuses[last], Status::Unsupported | Status::Ignored) {
-                ruling.demote(ruling.statuses[last], |index| range.contains(&index));
-            } else if let (Some(next), false) = (later.first(), settled)
+                ruling.demote(ruling.statuses[last], range);
+            } else if let (Some(next), false) = (later.first(), settled || may_stop)
                 && (!refused || later.iter().any(|step| step.expected.is_some()))
             {
                 self.fault_unfinished(next, own, last, ruling);
@@ -243,9 +188,4 @@ impl Hearing<'_> {
             Some(format!("step `{}` could not be sent: {cause}", next.name)),
         );
     }
-}
-
-/// The weakest evidence among those that are any.
-fn weakest(bases: impl IntoIterator<Item = Evidence>) -> Option<Evidence> {
-    bases.into_iter().filter(|basis| *basis != Evidence::None).min()
 }

@@ -1,9 +1,8 @@
 //! The one way from a case's answers to its verdict.
 
 use super::cross::blames_producer;
-use super::known::{Validity, validity};
+use super::known::{Excusal, amend};
 use super::ruling::Hearing;
-use crate::json::Pointer;
 use crate::model::{
     Answer, Case, CaseStatus, Divergence, Evidence, Identity, Mark, Name, Outcome, Stale, Status,
     Verdict,
@@ -20,49 +19,54 @@ pub struct Standard<'a> {
     pub min_evidence: Evidence,
 }
 
+impl<'a> Standard<'a> {
+    fn hearing(&self, case: &'a Case, answers: &'a [Answer]) -> Hearing<'a> {
+        Hearing { case, answers, oracles: self.oracles, identities: self.identities, excused: &[] }
+    }
+}
+
+/// The entries that a case's failures need and that do not hold already, with no reason and no
+/// suite yet; and the entries that are to go.
+pub fn amendments<'a>(
+    case: &Case,
+    answers: &[Answer],
+    standard: &Standard<'a>,
+) -> (Vec<Divergence>, Vec<&'a Divergence>) {
+    amend(&standard.hearing(case, answers), standard.known)
+}
+
 /// `answers` must come grouped by implementation, each one's in the order of the steps.
 pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdict {
-    let fields = fields(case, standard.known);
-    let Standard { oracles, identities, .. } = *standard;
-    let hearing = Hearing { case, answers, oracles, identities, fields: &fields, excused: &[] };
-    let mut ruling = hearing.rule();
-    let (mut holding, mut stale) = (Vec::new(), Vec::new());
-    for entry in standard.known {
-        match validity(entry, &hearing, &ruling) {
-            Validity::Holds(index) => holding.push((index, entry)),
-            Validity::Stale(cause) => stale.push(Stale { entry: entry.clone(), cause }),
-            Validity::Untested => {}
-        }
+    let Excusal { mut ruling, earlier, holding, stale } =
+        Excusal::new(&standard.hearing(case, answers), standard.known);
+    if let Some(plain) = earlier.first()
+        && !ruling.statuses.iter().any(|status| *status == Status::Passed || status.fails())
+    {
+        ruling.basis = plain.basis;
     }
-    let plain_statuses = (!holding.is_empty()).then(|| {
-        let excused: Vec<_> =
-            holding.iter().map(|(index, entry)| (*index, entry.field.as_ref())).collect();
-        let plain = std::mem::replace(&mut ruling, Hearing { excused: &excused, ..hearing }.rule());
-        if !ruling.statuses.iter().any(|status| *status == Status::Passed || status.fails()) {
-            ruling.evidence = plain.evidence;
-        }
-        // With nothing new to tell, a report shows what the entries excuse.
-        if ruling.findings.is_empty() {
-            ruling.findings = plain.findings;
-        }
-        plain.statuses
-    });
+    // With nothing new to tell, a report shows what the entries excuse.
+    if let (Some(plain), true) = (earlier.first(), ruling.findings.is_empty()) {
+        ruling.findings = plain.findings.clone();
+    }
     let marks = ruling.statuses.iter().enumerate().map(|(index, &status)| {
         let entry = holding.iter().find(|(excused, _)| *excused == index && !status.fails());
         Mark {
             status: entry.map_or(status, |_| Status::Known),
             blames_producer: blames_producer(
                 answers,
-                plain_statuses.as_ref().filter(|_| entry.is_some()).unwrap_or(&ruling.statuses),
+                &earlier.first().filter(|_| entry.is_some()).unwrap_or(&ruling).statuses,
                 index,
             ),
             reason: entry.map(|(_, entry)| entry.reason.clone()),
+            choice: ruling.choices[index],
             instability: None,
         }
     });
     let marks: Vec<Mark> = marks.collect();
-    let (mut status, evidence) =
-        (marks.iter().map(|mark| mark.status.earns()).max().unwrap_or_default(), ruling.evidence);
+    let (mut status, evidence) = (
+        marks.iter().map(|mark| mark.status.earns()).max().unwrap_or_default(),
+        ruling.basis.evidence,
+    );
     let mut reason = (status == CaseStatus::Skipped).then(|| why_skipped(case, answers, &marks));
     if status != CaseStatus::Failed
         && evidence < standard.min_evidence
@@ -74,21 +78,9 @@ pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdic
             standard.min_evidence
         ));
     }
+    let stale =
+        stale.into_iter().map(|(entry, cause)| Stale { entry: entry.clone(), cause }).collect();
     Verdict { status, evidence, reason, marks, findings: ruling.findings, stale }
-}
-
-/// The fields that are judged by themselves: the corpus's, and any that a skip or an entry names.
-pub(super) fn fields(case: &Case, known: &[Divergence]) -> Vec<Pointer> {
-    let named = case
-        .exemptions
-        .iter()
-        .map(|exemption| &exemption.field)
-        .chain(known.iter().map(|entry| &entry.field));
-    let mut fields: Vec<Pointer> =
-        case.rules.fields.iter().chain(named.flatten()).cloned().collect();
-    fields.sort();
-    fields.dedup();
-    fields
 }
 
 fn why_skipped(case: &Case, answers: &[Answer], marks: &[Mark]) -> String {

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use super::compare::{Against, Comparer, Relation};
+use super::evidence::Support;
+use super::majority::Disputes;
 use super::view::View;
-use crate::model::{Evidence, Finding, FindingKind, Group, MatchMode};
+use crate::model::{Difference, Evidence, Finding, FindingKind, Group, MatchMode};
 
 #[derive(Clone, Copy)]
 pub struct Voter<'a> {
@@ -12,127 +14,172 @@ pub struct Voter<'a> {
     pub answer: usize,
     pub view: &'a View<'a>,
     pub oracle: bool,
+    /// The right answer that is nearest to it.
+    pub expected: Option<&'a View<'a>>,
+    /// Which right answers its implementation has chosen so far. Only those that chose alike must agree.
+    pub choices: &'a [usize],
 }
 
 pub struct Vote<'a> {
     pub comparer: Comparer<'a>,
     pub step: usize,
-    /// The answers that were found the same as something.
-    pub verified: &'a mut Vec<usize>,
+    /// What the step's expected value is stated to be.
+    pub stated: Evidence,
+    pub support: &'a mut Support,
     pub findings: &'a mut Vec<Finding>,
 }
 
 impl Vote<'_> {
-    /// Gives what the outcome rests on.
-    pub fn hold(
-        &mut self,
-        mut voters: Vec<Voter<'_>>,
-        expected: Option<(&View<'_>, Evidence)>,
-    ) -> Evidence {
-        let mut basis = Evidence::None;
-        if let Some((expected, evidence)) = expected {
-            let mut wrong = Vec::new();
-            voters.retain(|voter| {
-                let relation = self.comparer.relate(expected, voter.view, Against::Expected);
-                if relation != Relation::Hollow {
-                    basis = evidence;
-                }
-                match relation {
-                    Relation::Same if evidence != Evidence::None => {
-                        self.verified.push(voter.answer)
-                    }
-                    Relation::Different => wrong.push(*voter),
-                    _ => {}
-                }
+    pub fn hold(&mut self, voters: &[Voter<'_>]) {
+        let comparer = self.comparer;
+        // An output that should be a rejection is wrong as a whole, and not in each field too.
+        let heard = |voter: &&Voter<'_>| {
+            comparer.hears(voter.view) && voter.expected.is_none_or(|it| comparer.hears(it))
+        };
+        let (mut right, wrong): (Vec<Voter<'_>>, Vec<_>) =
+            voters.iter().filter(heard).partition(|voter| {
+                let relate = |expected| comparer.relate(expected, voter.view, Against::Expected);
+                let relation = voter.expected.map_or(Relation::Hollow, relate);
+                self.support.expected.note(relation, [voter.answer]);
                 relation != Relation::Different
             });
-            self.report_wrong(FindingKind::Expected, expected, &voters, &wrong);
-        }
-        // Answers that match an expected value can still differ in the keys that it leaves out.
-        if basis == Evidence::None || self.comparer.rules.mode == MatchMode::Subset {
-            let crossed = match voters.iter().any(|voter| voter.oracle) {
-                true => self.ask_oracles(voters),
-                false => self.cross_check(&voters),
-            };
-            basis = if basis == Evidence::None { crossed } else { basis };
-        }
-        basis
-    }
-
-    fn relate(&self, left: &Voter<'_>, right: &Voter<'_>) -> Relation {
-        self.comparer.relate(left.view, right.view, Against::Answer)
-    }
-
-    /// Groups in which every pair agrees, the largest first. Under a tolerance or `subset`,
-    /// agreeing with one member does not mean agreeing with all.
-    fn sides<'v>(&self, voters: &[Voter<'v>]) -> Vec<Vec<Voter<'v>>> {
-        let mut sides: Vec<Vec<Voter>> = Vec::new();
-        for voter in voters {
-            match sides.iter_mut().find(|side| {
-                side.iter().all(|member| self.relate(member, voter) != Relation::Different)
-            }) {
-                Some(side) => side.push(*voter),
-                None => sides.push(vec![*voter]),
+        let expected =
+            |voter: &Voter<'_>| comparer.difference(voter.expected?, voter.view, Against::Expected);
+        self.report_wrong(FindingKind::Expected, &right, &wrong, expected);
+        right.sort_by_key(|voter| voter.choices);
+        for alike in right.chunk_by(|a, b| a.choices == b.choices) {
+            let expected = alike[0].expected;
+            // Answers that match an expected value can still differ in what it leaves out.
+            if self.stated == Evidence::None || expected.is_none_or(|it| self.leaves_open(it)) {
+                self.ask_each_other(alike, expected);
             }
         }
-        sides.sort_by_key(|side| Reverse(side.len()));
-        sides
+    }
+
+    fn leaves_open(&self, reference: &View<'_>) -> bool {
+        self.comparer.rules.mode == MatchMode::Subset
+            || !reference.skipped.is_empty()
+            || !reference.speaks_of(self.comparer.path())
+    }
+
+    fn ask_each_other(&mut self, voters: &[Voter<'_>], expected: Option<&View<'_>>) {
+        let mut matched = Vec::from_iter(expected);
+        let (oracles, mut others): (Vec<Voter<'_>>, Vec<_>) =
+            voters.iter().partition(|voter| voter.oracle);
+        if !oracles.is_empty() {
+            // Beside a written value, the keys that it leaves out are optional, whoever gives them.
+            let optional = expected.is_some() && self.comparer.rules.mode == MatchMode::Subset;
+            let against = if optional { Against::Answer } else { Against::Oracle };
+            others = self.ask_oracles(&oracles, &others, against, &matched);
+            if !oracles.iter().all(|oracle| self.leaves_open(oracle.view)) {
+                return;
+            }
+            matched.extend(oracles.iter().map(|oracle| oracle.view));
+        }
+        self.cross_check(&others, &matched);
+    }
+
+    /// Gives the other voters that no oracle finds wrong; none if the oracles disagree.
+    fn ask_oracles<'v>(
+        &mut self,
+        oracles: &[Voter<'v>],
+        others: &[Voter<'v>],
+        against: Against,
+        matched: &[&View<'_>],
+    ) -> Vec<Voter<'v>> {
+        let comparer = Comparer { matched, ..self.comparer };
+        let sides = sides(oracles, |left, right| {
+            let relation = comparer.relate(left.view, right.view, Against::Answer);
+            self.support.oracle.note(relation, [left.answer, right.answer]);
+            relation
+        });
+        if sides.len() > 1 {
+            self.report_split(FindingKind::OraclesDisagree, &sides, comparer);
+            return Vec::new();
+        }
+        let (right, wrong): (Vec<Voter<'_>>, Vec<_>) = others.iter().partition(|voter| {
+            let differing = oracles.iter().filter(|oracle| {
+                let relation = comparer.relate(oracle.view, voter.view, against);
+                self.support.oracle.note(relation, [voter.answer]);
+                // An oracle is right by decree, once anyone is held to it.
+                if relation != Relation::Hollow {
+                    self.support.oracle.note(Relation::Same, [oracle.answer]);
+                }
+                relation == Relation::Different
+            });
+            differing.count() == 0
+        });
+        let difference = |voter: &Voter<'_>| {
+            oracles.iter().find_map(|oracle| comparer.difference(oracle.view, voter.view, against))
+        };
+        self.report_wrong(FindingKind::Oracle, &[oracles, &right].concat(), &wrong, difference);
+        right
+    }
+
+    fn cross_check(&mut self, voters: &[Voter<'_>], matched: &[&View<'_>]) {
+        let comparer = Comparer { matched, ..self.comparer };
+        let disputes = Disputes::new(voters.len(), |left, right| {
+            let [left, right] = [voters[left], voters[right]];
+            let relation = comparer.relate(left.view, right.view, Against::Answer);
+            self.support.agreement.note(relation, [left.answer, right.answer]);
+            relation == Relation::Different
+        });
+        let (winners, losers) = disputes.winners_and_losers();
+        if losers.is_empty() {
+            return;
+        }
+        let [winners, losers] =
+            [winners, losers].map(|side| Vec::from_iter(side.into_iter().map(|at| voters[at])));
+        let mut sides =
+            sides(&losers, |left, right| comparer.relate(left.view, right.view, Against::Answer));
+        let kind = if winners.is_empty() { FindingKind::Tie } else { FindingKind::Minority };
+        if kind == FindingKind::Minority {
+            sides.insert(0, winners);
+        }
+        self.report_split(kind, &sides, comparer);
     }
 
     fn report(&mut self, kind: FindingKind, groups: Vec<Group>, note: Option<&str>) {
-        self.findings.push(Finding {
-            kind,
-            step: self.step,
-            field: self.comparer.field.cloned(),
-            groups,
-            note: note.map(Into::into),
-        });
+        let (field, note) = (self.comparer.field.cloned(), note.map(Into::into));
+        self.findings.push(Finding { kind, step: self.step, field, groups, note });
     }
 
     /// Reports answers that differ from a reference, and then whether they differ from each other.
     fn report_wrong(
         &mut self,
         kind: FindingKind,
-        reference: &View<'_>,
         right: &[Voter<'_>],
         wrong: &[Voter<'_>],
+        difference: impl Fn(&Voter<'_>) -> Option<Difference>,
     ) {
         if wrong.is_empty() {
             return;
         }
-        let against =
-            if kind == FindingKind::Expected { Against::Expected } else { Against::Answer };
-        let sides = self.sides(wrong);
+        let comparer = self.comparer;
+        let sides =
+            sides(wrong, |left, right| comparer.relate(left.view, right.view, Against::Answer));
         let mut groups = Vec::from_iter((!right.is_empty()).then(|| group(right, false)));
-        for side in &sides {
-            groups.push(Group {
-                difference: self.comparer.difference(reference, side[0].view, against),
-                ..group(side, true)
-            });
-        }
-        let mode = self.comparer.rules.mode;
+        groups.extend(
+            sides
+                .iter()
+                .map(|side| Group { difference: difference(&side[0]), ..group(side, true) }),
+        );
         // Rejections agree whatever their names, but here the name may be what is wrong.
-        let named_alike = |voter: &Voter<'_>| {
-            matches!(voter.view, View::Output(_))
-                || voter.view.digest(mode) == wrong[0].view.digest(mode)
-        };
+        let naming = |voter: &Voter<'_>| voter.view.digest(comparer.rules.mode, None);
+        let named_alike =
+            |voter: &Voter<'_>| voter.view.output().is_some() || naming(voter) == naming(&wrong[0]);
         let unanimous = right.is_empty()
             && sides.len() == 1
             && wrong.len() > 1
             && wrong.iter().all(named_alike);
-        self.report(
-            kind,
-            groups,
-            unanimous.then_some(
-                "all the answers agree: they share a bug, or the expected value is stale",
-            ),
-        );
+        let note = "all the answers agree: they share a bug, or the expected value is stale";
+        self.report(kind, groups, unanimous.then_some(note));
         if sides.len() > 1 {
-            self.report_split(FindingKind::AlsoDisagree, &sides);
+            self.report_split(FindingKind::AlsoDisagree, &sides, comparer);
         }
     }
 
-    fn report_split(&mut self, kind: FindingKind, sides: &[Vec<Voter<'_>>]) {
+    fn report_split(&mut self, kind: FindingKind, sides: &[Vec<Voter<'_>>], by: Comparer<'_>) {
         let groups = sides.iter().enumerate().map(|(index, side)| {
             let blamed = match kind {
                 FindingKind::AlsoDisagree => false,
@@ -140,75 +187,30 @@ impl Vote<'_> {
                 _ => true,
             };
             let mut firsts = sides[0].iter().filter(|_| index > 0);
-            let difference = firsts.find_map(|first| {
-                self.comparer.difference(first.view, side[0].view, Against::Answer)
-            });
+            let difference =
+                firsts.find_map(|first| by.difference(first.view, side[0].view, Against::Answer));
             Group { difference, ..group(side, blamed) }
         });
         let groups = groups.collect();
         self.report(kind, groups, None);
     }
+}
 
-    fn ask_oracles(&mut self, voters: Vec<Voter<'_>>) -> Evidence {
-        let (mut right, others): (Vec<_>, Vec<_>) =
-            voters.into_iter().partition(|voter| voter.oracle);
-        let sides = self.sides(&right);
-        if sides.len() > 1 {
-            self.report_split(FindingKind::OraclesDisagree, &sides);
-            return Evidence::Absolute;
+/// Groups in which every pair agrees, the largest first.
+fn sides<'v>(
+    voters: &[Voter<'v>],
+    mut relate: impl FnMut(&Voter<'v>, &Voter<'v>) -> Relation,
+) -> Vec<Vec<Voter<'v>>> {
+    let mut sides: Vec<Vec<Voter>> = Vec::new();
+    for voter in voters {
+        let mut agrees = |member: &Voter<'v>| relate(member, voter) != Relation::Different;
+        match sides.iter_mut().find(|side| side.iter().all(&mut agrees)) {
+            Some(side) => side.push(*voter),
+            None => sides.push(vec![*voter]),
         }
-        let (oracles, first) = (right.len(), right[0]);
-        let mut compared =
-            right[1..].iter().any(|oracle| self.relate(&first, oracle) == Relation::Same);
-        let mut wrong = Vec::new();
-        for voter in others {
-            let relations: Vec<_> =
-                right[..oracles].iter().map(|oracle| self.relate(oracle, &voter)).collect();
-            if relations.contains(&Relation::Different) {
-                wrong.push(voter);
-            } else if relations.contains(&Relation::Same) {
-                right.push(voter);
-                compared = true;
-            }
-        }
-        if !compared && wrong.is_empty() {
-            return Evidence::None;
-        }
-        self.verified.extend(right.iter().map(|voter| voter.answer));
-        self.report_wrong(FindingKind::Oracle, first.view, &right, &wrong);
-        Evidence::Absolute
     }
-
-    fn cross_check(&mut self, voters: &[Voter<'_>]) -> Evidence {
-        let (mut contested, mut basis) = (vec![false; voters.len()], Evidence::None);
-        for (second, right) in voters.iter().enumerate() {
-            for (first, left) in voters[..second].iter().enumerate() {
-                match self.relate(left, right) {
-                    Relation::Hollow => continue,
-                    Relation::Same => self.verified.extend([left.answer, right.answer]),
-                    Relation::Different => (contested[first], contested[second]) = (true, true),
-                }
-                basis = Evidence::Horizontal;
-            }
-        }
-        // An answer that differs from nobody, as when it lacks the key in dispute, takes no side.
-        let parties: Vec<_> = voters
-            .iter()
-            .zip(contested)
-            .filter(|(_, contested)| *contested)
-            .map(|(voter, _)| *voter)
-            .collect();
-        if !parties.is_empty() {
-            let sides = self.sides(&parties);
-            let kind = if sides[0].len() * 2 > parties.len() {
-                FindingKind::Minority
-            } else {
-                FindingKind::Tie
-            };
-            self.report_split(kind, &sides);
-        }
-        basis
-    }
+    sides.sort_by_key(|side| Reverse(side.len()));
+    sides
 }
 
 fn group(voters: &[Voter<'_>], blamed: bool) -> Group {

@@ -178,13 +178,21 @@ impl Case {
         }
     }
 
+    /// The fields of the output that are skipped on an implementation.
+    pub fn skipped_fields<'a>(&'a self, on: &'a Name) -> impl Iterator<Item = &'a Pointer> {
+        let own = self.exemptions.iter().filter(|it| allows(it.implementations.as_deref(), on));
+        own.filter_map(|exemption| exemption.field.as_ref())
+    }
+
     /// Roughly how many bytes the case keeps in memory.
     pub fn weight(&self) -> usize {
-        let expected = |step: &Step| match &step.expected {
-            Some(Expectation::Output(output)) => output.text().len(),
+        let size = |choice: &Expectation| match choice {
+            Expectation::Output(output) => output.text().len(),
             _ => 0,
         };
-        self.steps.iter().map(|step| step.input.text().len() + expected(step)).sum()
+        let expected = self.steps.iter().flat_map(|step| &step.expected);
+        let inputs = self.steps.iter().map(|step| step.input.text().len());
+        inputs.chain(expected.flat_map(Expectation::choices).map(size)).sum()
     }
 
     /// Identifies what is asked and what is expected, however the file is laid out. Stored files
@@ -196,14 +204,7 @@ impl Case {
             text.extend([&step.name, "\0", &step.method, "\0"]);
             step.input.node().write_ascii(&mut text);
             text.push('\0');
-            match &step.expected {
-                None => {}
-                Some(Expectation::Output(output)) => output.node().write_ascii(&mut text),
-                Some(Expectation::Rejection { name, code }) => {
-                    let code = code.as_ref().map_or("", Json::text);
-                    text.extend(["!", name.as_deref().unwrap_or_default(), "\0", code]);
-                }
-            }
+            step.expected.iter().for_each(|expected| expected.write_digested(&mut text));
             text.push('\n');
         }
         Digest::of(text)

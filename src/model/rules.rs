@@ -26,7 +26,7 @@ impl MatchMode {
     pub fn digest(self, output: &Json) -> Digest {
         match self {
             Self::Bytes => Digest::of(output.text()),
-            _ => Digest::of(output.node().to_value().canonical()),
+            _ => Digest::of(output.node().canonical()),
         }
     }
 }

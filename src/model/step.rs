@@ -32,6 +32,39 @@ pub enum Expectation {
         name: Option<String>,
         code: Option<Json>,
     },
+    /// Any one of these outputs and rejections. [`Expectation::any`] makes it.
+    Any(Vec<Expectation>),
+}
+
+impl Expectation {
+    /// Several right answers, in the order in which reports number them; `None` if there are none.
+    pub fn any(choices: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let flat = Vec::from_iter(choices.into_iter().flat_map(|it| it.choices().to_vec()));
+        (!flat.is_empty()).then_some(Self::Any(flat))
+    }
+
+    /// Each right answer.
+    pub fn choices(&self) -> &[Self] {
+        match self {
+            Self::Any(choices) => choices,
+            one => std::slice::from_ref(one),
+        }
+    }
+
+    /// Appends what a case's digest takes of it, which must never change.
+    pub(super) fn write_digested(&self, text: &mut String) {
+        match self {
+            Self::Output(output) => output.node().write_ascii(text),
+            Self::Rejection { name, code } => {
+                let code = code.as_ref().map_or("", Json::text);
+                text.extend(["!", name.as_deref().unwrap_or_default(), "\0", code]);
+            }
+            Self::Any(choices) => choices.iter().for_each(|choice| {
+                text.push('\x01');
+                choice.write_digested(text);
+            }),
+        }
+    }
 }
 
 /// Where `--accept` writes a step's expected value.

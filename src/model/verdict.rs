@@ -211,6 +211,8 @@ pub struct Mark {
     pub blames_producer: bool,
     /// Why it is known.
     pub reason: Option<String>,
+    /// Which of its step's several right answers it is, from 1.
+    pub choice: Option<usize>,
     pub instability: Option<Instability>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::choices;
 use super::text::{self, Paint, columns, safe};
 use crate::json::Json;
 use crate::model::{
@@ -97,6 +98,7 @@ pub fn findings(result: &CaseResult, paint: Paint) -> String {
                 .map(|reason| format!("  known on {}: {}\n", answer.label(), safe(reason))),
         );
     }
+    out.extend(choices::line(result).map(|line| format!("  {line}\n")));
     out
 }
 

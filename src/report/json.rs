@@ -131,6 +131,7 @@ fn answer_record<'a>(
         digest,
         output: whole.output.filter(|_| digest != expected[answer.step]),
         preview: (mark.status != Status::Passed).then(|| answer.outcome.excerpt().into()),
+        choice: mark.choice,
         reason: mark.reason.as_deref().map(Into::into),
         instability: mark.instability,
         stderr: whole.stderr.filter(|_| mark.status.fails()),

@@ -4,11 +4,11 @@ use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::cause;
 use super::failure::failure;
 use super::overall::{facts, troubles};
 use super::spool::{self, Spool};
 use super::text::Paint;
+use super::{cause, choices};
 use crate::model::{CaseResult, CaseStatus, Plan, Summary, Tally};
 
 /// Text for an attribute or an element. XML cannot hold most control characters even as
@@ -71,6 +71,9 @@ impl JunitReport {
             CaseStatus::Known | CaseStatus::Skipped => {
                 write!(out, r#"<skipped message="{}"/>"#, Xml(&cause::line(result)))?
             }
+        }
+        if let Some(line) = choices::line(result) {
+            write!(out, "<system-out>{}</system-out>", Xml(&line))?;
         }
         out.write_all(b"</testcase>\n")
     }

@@ -3,6 +3,7 @@
 mod cause;
 pub mod causes;
 pub mod changes;
+mod choices;
 mod claims;
 mod console;
 mod csv;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use super::causes::Causes;
+use super::choices::ChoiceList;
 use super::claims::Claims;
 use super::console::Console;
 use super::failure::failure;
@@ -33,6 +34,7 @@ pub struct Terminal {
     evidence: BTreeMap<Evidence, usize>,
     skips: BTreeMap<String, usize>,
     claims: Claims,
+    choices: ChoiceList,
 }
 
 impl Terminal {
@@ -49,6 +51,7 @@ impl Terminal {
             evidence,
             skips,
             claims,
+            choices: ChoiceList::default(),
         }
     }
 
@@ -74,6 +77,7 @@ impl Terminal {
         };
         self.table.add(result, &plan.implementations);
         self.claims.add(result);
+        self.choices.add(result, console.verbose);
         match (verdict.status, &verdict.reason) {
             (CaseStatus::Passed, _) => *self.evidence.entry(verdict.evidence).or_default() += 1,
             (CaseStatus::Skipped, Some(reason)) => {
@@ -101,6 +105,7 @@ impl Terminal {
         let Console { verbose, paint, .. } = self.console;
         let mut sections =
             vec![self.table.render(&plan.implementations, verbose, paint), self.claims.render()];
+        sections.push(self.choices.render());
         sections.append(&mut self.failures);
         match verbose {
             true => sections.push(every_cause(causes, paint)),

@@ -76,6 +76,15 @@ pub fn expectation(expected: &Expectation, most: usize) -> String {
         Expectation::Rejection { name, code } => {
             format!("a {}", rejection_label(name.as_deref(), code.as_ref()))
         }
+        Expectation::Any(choices) => {
+            let numbered = (1..)
+                .zip(choices)
+                .map(|(number, it)| format!("({number}) {}", expectation(it, most)));
+            clipped(
+                &format!("any of {}", Vec::from_iter(numbered).join(" ")),
+                most.saturating_mul(4),
+            )
+        }
     }
 }
 

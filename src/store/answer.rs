@@ -42,6 +42,9 @@ pub struct AnswerRecord<'a> {
     pub step: Text<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub producer: Text<'a>,
+    /// Which of its step's several right answers it is, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choice: Option<usize>,
     /// Why it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Text<'a>,
@@ -85,6 +88,7 @@ impl<'a> AnswerRecord<'a> {
             code: rejection.and_then(|it| it.code.as_ref()).map(|code| code.text().into()),
             step: (!step.is_empty()).then_some(step.into()),
             producer: answer.producer.as_deref().map(Cow::from),
+            choice: None,
             reason: None,
             instability: None,
             stderr: answer.stderr().map(Cow::from),

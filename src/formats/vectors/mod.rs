@@ -21,9 +21,10 @@ pub const FILE_KEYS: [&str; 17] = [
     "$schema", "name", "description", "notes", "version", "brc", "domain", "category", "regression",
 ];
 #[rustfmt::skip]
-pub const VECTOR_KEYS: [&str; 16] = [
+pub const VECTOR_KEYS: [&str; 17] = [
     "id", "input", "expected", "description", "tags", "method", "expected_error", "steps", "cross",
     "skip", "skip_reason", "parity_class", "evidence", "recorded_by", "implementations", "notes",
+    "expected_any",
 ];
 const REGRESSION_KEYS: [&str; 4] = ["issue", "fixed_in", "symptom", "root_cause"];
 
@@ -176,7 +177,7 @@ pub(super) fn vector(
     Some(case)
 }
 
-fn skip(vector: &Object<'_, 16>, parity: Parity, loader: &mut Loader) -> Option<String> {
+fn skip(vector: &Object<'_, 17>, parity: Parity, loader: &mut Loader) -> Option<String> {
     let reason = vector.string("skip_reason", loader).map(String::from);
     let skipped = vector.flag("skip", loader);
     let [unsupported, unexplained] = Case::UNEXPLAINED;

@@ -47,6 +47,7 @@ fn replacements(text: &str, edit: &Edit) -> Vec<(Range<usize>, String)> {
     let (name, new_value) = match &edit.expected {
         Expectation::Output(output) if edit.verbatim => ("expected", output.to_string()),
         Expectation::Output(output) => ("expected", style.lay_out(output.node(), style.gap)),
+        Expectation::Any(_) => unreachable!("`--accept` records one answer"),
         Expectation::Rejection { name, code } => {
             let members = [("name", name.as_deref().map(Json::string)), ("code", code.clone())];
             let error = Json::object(members.into_iter().filter_map(|(k, v)| Some((k, v?))));

@@ -5,11 +5,12 @@ use crate::formats::object::Object;
 use crate::json::{Kind, Node, Value};
 use crate::model::{Evidence, Expectation, Name, Slot, Step, suggestion};
 
-pub const STEP_KEYS: [&str; 8] = [
+pub const STEP_KEYS: [&str; 9] = [
     "name",
     "method",
     "input",
     "expected",
+    "expected_any",
     "expected_error",
     "recorded_by",
     "description",
@@ -54,7 +55,7 @@ fn listed<const N: usize>(
     loader: &mut Loader,
 ) -> Option<Vec<Step>> {
     let file = vector.file;
-    for key in ["input", "expected", "expected_error"] {
+    for key in ["input", "expected", "expected_any", "expected_error"] {
         if let Some(node) = vector.get(key) {
             loader.report(file.error(
                 node,
@@ -115,8 +116,10 @@ fn step<const N: usize>(
 ) -> Option<Step> {
     let file = object.file;
     let expected = match (object.get("expected"), object.get("expected_error")) {
+        _ if object.get("expected_any").is_some() => several(object, loader),
         (Some(_), Some(node)) => {
-            loader.ok(Err(file.error(node, "give `expected` or `expected_error`, not both")))
+            let error = file.error(node, "give `expected` or `expected_error`, not both");
+            loader.ok(Err(error.hint("if either is right, list the output under `expected_any`")))
         }
         (Some(output), None) => Some(Expectation::Output(file.json.part(output))),
         (None, Some(node)) => rejection(object, node, loader),
@@ -125,6 +128,21 @@ fn step<const N: usize>(
     let input = file.json.part(object.require("input", loader)?);
     let slot = Slot::Object { span: object.node.span_in(&file.text), recorded: defaults.recorded };
     Some(Step { evidence: defaults.evidence, slot, ..Step::new(defaults.method, input, expected) })
+}
+
+/// The outputs of `expected_any`, and then the rejection of any `expected_error`.
+fn several<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Option<Expectation> {
+    let file = object.file;
+    if let Some(node) = object.get("expected") {
+        loader.report(file.error(node, "give `expected` or `expected_any`, not both"));
+    }
+    let list = object.typed("expected_any", Kind::Array, loader)?;
+    if list.items().next().is_none() {
+        loader.report(file.error(list, "`expected_any` is empty, so no output would be right"));
+    }
+    let outputs = list.items().map(|output| Expectation::Output(file.json.part(output)));
+    let error = object.get("expected_error").and_then(|node| rejection(object, node, loader));
+    Expectation::any(outputs.chain(error))
 }
 
 fn rejection<const N: usize>(

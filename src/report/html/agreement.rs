@@ -21,10 +21,11 @@ impl Agreement {
     pub fn add(&mut self, result: &CaseResult, plan: &Plan, statuses: &Statuses) {
         let (status, ids, statuses) = (statuses.status, &plan.implementations, &statuses.answers);
         self.0.extend((self.0.len()..ids.len()).map(|before| vec![Pair::default(); before]));
+        let chosen = result.verdict.marks.iter().any(|mark| mark.choice.is_some());
         for (one, row) in self.0.iter_mut().enumerate() {
             for (other, pair) in row.iter_mut().enumerate() {
                 let both_passed = [statuses[one], statuses[other]] == [Some(Status::Passed); 2];
-                let agree = match both_passed && status == CaseStatus::Passed {
+                let agree = match both_passed && status == CaseStatus::Passed && !chosen {
                     true => Some(true),
                     false => agree(result, &ids[one].id, &ids[other].id),
                 };
@@ -57,7 +58,8 @@ fn agree(result: &CaseResult, one: &str, other: &str) -> Option<bool> {
         let (ours, theirs) = (&ours.outcome, &theirs.outcome);
         let opinions = ours.is_opinion() && theirs.is_opinion();
         Some(
-            [our_mark.status, their_mark.status] == [Status::Passed; 2]
+            ([our_mark.status, their_mark.status] == [Status::Passed; 2]
+                && our_mark.choice == their_mark.choice)
                 || (opinions && (ours == theirs || same_answer(&case.rules, ours, theirs))),
         )
     });

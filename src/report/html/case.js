@@ -97,12 +97,14 @@ const entry = (term, ...description) => [
   element("dd", description),
 ];
 
-function answerView({ who, status, text, known, instability, stderr, meta }) {
+function answerView(said) {
+  const { who, status, text, choice, known, instability, stderr, meta } = said;
   const timed = ([name, micros]) =>
     element("div", name, " ", element("span.quiet", duration(micros / 1e6)));
   return entry(
     [badge(statusNamed(status)), who.map(timed)],
     excerpt(text),
+    choice && element("p", `Choice ${choice} of the right answers`),
     meta && element("p.quiet", "meta ", excerpt(meta)),
     known && element("p", "Known: ", visible(known)),
     instability &&

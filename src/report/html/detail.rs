@@ -30,7 +30,7 @@ impl Excerpt {
     pub fn of_expectation(expected: &Expectation) -> Self {
         match expected {
             Expectation::Output(output) => Self::new(&output.node().compact()),
-            rejection => Self::new(&text::expectation(rejection, TEXT_BYTES)),
+            other => Self::new(&text::expectation(other, TEXT_BYTES)),
         }
     }
 }
@@ -75,6 +75,8 @@ struct Said<'a> {
     status: Status,
     text: Excerpt,
     #[serde(skip_serializing_if = "Option::is_none")]
+    choice: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     known: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     instability: Option<Instability>,
@@ -91,6 +93,7 @@ impl<'a> Said<'a> {
         Self {
             status: mark.status,
             text: Excerpt::of_outcome(&answer.outcome),
+            choice: mark.choice,
             known: mark.reason.as_deref(),
             instability: mark.instability,
             meta: meta.map(|meta| Excerpt::new(meta.text())),

@@ -152,6 +152,7 @@ fn outcome(expected: &Expectation) -> Outcome {
         Expectation::Rejection { name, code } => {
             Outcome::Rejection(Box::new(Rejection { name, code, ..Rejection::default() }))
         }
+        Expectation::Any(_) => unreachable!("`--accept` records one answer"),
     }
 }
 

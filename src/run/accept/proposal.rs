@@ -34,6 +34,8 @@ pub enum Refusal {
     Unfinished,
     #[error("as an expected value, the answer would verify nothing")]
     Hollow,
+    #[error("it has several right answers, which only an edit can change")]
+    SeveralRight,
     #[error("its corpus has no place to record a value")]
     ReadOnly,
     #[error("its corpus is fetched with `git`, and is never written")]
@@ -51,6 +53,10 @@ pub enum Refusal {
 /// The changes after which the case passes; none if it needs none.
 pub fn propose(result: &CaseResult, force: bool) -> Result<Vec<Change>, Refusal> {
     let case = &*result.case;
+    if case.steps.iter().any(|step| matches!(step.expected, Some(Expectation::Any(_)))) {
+        let fails = result.verdict.marks.iter().any(|mark| mark.status.fails());
+        return if fails { Err(Refusal::SeveralRight) } else { Ok(Vec::new()) };
+    }
     let judged = if case.cross { case.steps.len() - 1 } else { 0 }..case.steps.len();
     let due = Vec::from_iter(judged.filter(|step| is_due(result, *step)));
     // A known crash excuses a case as it is, and lends no support to a new value.

@@ -54,6 +54,7 @@ mod run;
 mod scaffold;
 #[cfg(test)]
 mod schemas;
+mod site;
 mod spreadsheet;
 mod store;
 mod update;

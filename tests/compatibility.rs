@@ -108,3 +108,10 @@ fn its_ledger_passes_an_audit() {
     Run::from(output.unwrap()).exits(0);
     project.run(&["audit"]).exits(0).says("16 published cases").says("covered");
 }
+
+#[test]
+fn its_report_makes_a_site() {
+    let project = stored();
+    project.run(&["site", "site", "whole"]).exits(0);
+    assert!(project.read("site/implementations/tr.html").contains("known: tr knows only ASCII"));
+}

@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 
 use super::flags::{Global, RunArgs};
 use super::{
-    audit, bisect, call, check_adapter, diff, fuzz, merge, mutate, review, scaffold, update,
+    audit, bisect, call, check_adapter, diff, fuzz, merge, mutate, review, scaffold, site, update,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 all that ran passed or was known; 1 a case or a gate failed; \
@@ -50,6 +50,8 @@ pub enum Command {
     Diff(diff::DiffArgs),
     /// Move each `git` corpus to a newer commit, and list the cases that changed
     Update(update::UpdateArgs),
+    /// Add reports to a static site that shows who conforms
+    Site(site::SiteArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

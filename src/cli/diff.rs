@@ -68,9 +68,6 @@ fn versions(old: &Run, new: &Run) -> String {
 }
 
 fn open(path: &Path) -> Result<Box<dyn Record>, Diagnostic> {
-    if path.is_dir() {
-        return open(&path.join("report.json"));
-    }
     if path.extension().is_none_or(|extension| extension != "csv") {
         return Ok(Box::new(StoredJson::from(Report::open(path)?)));
     }

@@ -12,7 +12,7 @@ use super::exit::{Exit, ExitResult};
 use super::flags::RunArgs;
 use super::{
     audit, bisect, call, check_adapter, diff, doctor, fuzz, inspect, list, merge, mutate, oneliner,
-    review, run, scaffold, update,
+    review, run, scaffold, site, update,
 };
 use crate::host::Stop;
 use crate::model::Diagnostic;
@@ -80,6 +80,7 @@ fn subcommand(app: &App, command: Command, run: RunArgs) -> ExitResult {
         Command::Audit(args) => audit::run(app, &args),
         Command::Mutate(args) => mutate::run(app, &args),
         Command::Merge(args) => merge::run(app, &args),
+        Command::Site(args) => site::run(app, &args),
         Command::Diff(args) => diff::run(app, &args),
         Command::Update(args) => update::run(app, &args),
         Command::Completions { shell } => {

@@ -35,7 +35,7 @@ pub fn run(app: &App, args: &MergeArgs) -> ExitResult {
 fn open(paths: &[PathBuf]) -> Result<Vec<Report>, Problems> {
     let (mut reports, mut errors) = (Vec::new(), Vec::new());
     for path in paths {
-        match Report::open(&if path.is_dir() { path.join("report.json") } else { path.clone() }) {
+        match Report::open(path) {
             Ok(report) => reports.push(report),
             Err(error) => errors.push(error),
         }

@@ -25,6 +25,7 @@ mod review;
 mod run;
 mod scaffold;
 mod single;
+mod site;
 mod update;
 
 pub use dispatch::main;

@@ -120,7 +120,10 @@ fn last_words(message: &str, answer: &Answer) -> String {
 
 /// The start of a message, with `#` for each number and `…` for each quote.
 fn general(message: &str) -> String {
-    let message = message.lines().next().unwrap_or_default();
+    // Some give only the context in their first line. Indented lines quote the input, or the stack.
+    let lines = message.lines().filter(|line| line.starts_with(char::is_alphabetic)).take(2);
+    let lines = Some(Vec::from_iter(lines).join("; ")).filter(|_| message.contains('\n'));
+    let message = lines.as_deref().filter(|lines| !lines.is_empty()).unwrap_or(message);
     let (mut out, mut rest) = (String::new(), &message[..message.floor_char_boundary(400)]);
     while let Some(first) = rest.chars().next() {
         let after = &rest[first.len_utf8()..];

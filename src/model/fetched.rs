@@ -1,13 +1,13 @@
 //! A corpus that was fetched with git: which commit it is, and where its files lie.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// From the config's folder. Below it, each commit has a folder of its own.
 pub const CHECKOUTS: &str = ".orchestrator/git/";
 
 /// The commit that a corpus was read from.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Fetched {
     /// The repository's address, without any password.
     pub git: String,

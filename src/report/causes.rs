@@ -56,6 +56,13 @@ pub struct Group {
     pub shown: String,
 }
 
+impl Group {
+    pub fn id(&self) -> String {
+        let own = Some(self.implementation.clone()).filter(|id| !id.is_empty());
+        CauseId::new(&self.what, own.as_slice()).to_string()
+    }
+}
+
 /// A failed case, as a terminal shows it.
 pub struct Failure {
     pub id: String,

@@ -171,7 +171,8 @@ impl Reports {
 
     fn add(&mut self, result: &CaseResult, groups: &[usize]) -> io::Result<()> {
         let Some(plan) = &self.plan else { return Ok(()) };
-        self.json.as_mut().map(|json| json.add(result)).transpose()?;
+        let causes = groups.iter().map(|number| self.causes.groups[*number].id());
+        self.json.as_mut().map(|json| json.add(result, causes.collect())).transpose()?;
         let change =
             self.folder.as_mut().map(|folder| folder.add(result, plan, groups)).transpose()?;
         if let Some(github) = &mut self.github {

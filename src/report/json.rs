@@ -75,6 +75,8 @@ pub struct ResultRecord<'a> {
     file: &'a str,
     line: usize,
     vector_id: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tags: Option<&'a [String]>,
     case_digest: Digest,
     status: CaseStatus,
     evidence: Evidence,
@@ -84,6 +86,9 @@ pub struct ResultRecord<'a> {
     implementations: BTreeMap<&'a str, AnswerRecord<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<FindingRecord<'a>>>,
+    /// For each failed answer, the id of its cause with only that answer's implementation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    causes: Option<Vec<String>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -140,7 +145,7 @@ fn answer_record<'a>(
 }
 
 impl<'a> ResultRecord<'a> {
-    pub fn new(result: &'a CaseResult) -> Self {
+    pub fn new(result: &'a CaseResult, causes: Vec<String>) -> Self {
         let (case, verdict) = (&result.case, &result.verdict);
         let expected = Vec::from_iter(case.steps.iter().map(|step| match &step.expected {
             Some(Expectation::Output(output)) => Some(case.rules.mode.digest(output)),
@@ -161,6 +166,8 @@ impl<'a> ResultRecord<'a> {
             file: &case.origin.file.relative,
             line: case.origin.line,
             vector_id: case.name(),
+            tags: Some(&case.tags[..]).filter(|tags| !tags.is_empty()),
+            causes: Some(causes).filter(|causes| !causes.is_empty()),
             case_digest: case.digest(),
             status: verdict.status,
             evidence: verdict.evidence,
@@ -247,10 +254,10 @@ impl JsonReport {
         Ok(Self { spool: spool::new()?, empty: true, claims: Claims::default() })
     }
 
-    pub fn add(&mut self, result: &CaseResult) -> io::Result<()> {
+    pub fn add(&mut self, result: &CaseResult, causes: Vec<String>) -> io::Result<()> {
         self.claims.add(result);
         self.spool.write_all(if std::mem::take(&mut self.empty) { b"\n" } else { b",\n" })?;
-        Ok(serde_json::to_writer(&mut self.spool, &ResultRecord::new(result))?)
+        Ok(serde_json::to_writer(&mut self.spool, &ResultRecord::new(result, causes))?)
     }
 
     /// Writes the whole report, with one result a line.

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 
 use super::AnswerRecord;
 use crate::files::{self, BYTE_ORDER_MARK};
-use crate::model::{CaseStatus, Diagnostic, Digest, Fault, Name, Selection, Shard};
+use crate::model::{CaseStatus, Diagnostic, Digest, Fault, Fetched, Name, Selection, Shard};
 
 const SCHEMA: &str = "\"orchestrator-report-v1\"";
 
@@ -45,6 +45,16 @@ pub struct Header {
     pub warnings: Vec<String>,
     pub total: usize,
     pub implementations: Vec<StoredIdentity>,
+    #[serde(default)]
+    pub causes: Vec<StoredCause>,
+    #[serde(default)]
+    pub fetched: Vec<Fetched>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct StoredCause {
+    pub id: String,
+    pub summary: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -63,14 +73,31 @@ pub struct StoredIdentity {
 #[derive(Debug, Deserialize)]
 pub struct StoredResult {
     pub id: String,
+    #[serde(default)]
+    vector_id: String,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    #[serde(default)]
+    pub causes: Vec<String>,
     pub case_digest: Digest,
     pub status: CaseStatus,
     pub implementations: BTreeMap<Name, AnswerRecord<'static>>,
 }
 
+impl StoredResult {
+    pub fn group(&self) -> &str {
+        self.id
+            .strip_suffix(&self.vector_id)
+            .and_then(|it| it.strip_suffix('/'))
+            .unwrap_or(&self.id)
+    }
+}
+
 impl Report {
     /// Reads the file once from end to end, so one that is cut short is refused here.
+    /// A folder stands for its `report.json`.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        let path = &if path.is_dir() { path.join("report.json") } else { path.to_owned() };
         let shown = path.display().to_string();
         let problem = |cause: String| Diagnostic::error(cause).in_file(&shown);
         let unreadable = |error: io::Error| problem(format!("cannot be read: {error}"));

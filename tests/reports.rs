@@ -253,6 +253,24 @@ fn github_is_told_of_regressions_first() {
 }
 
 #[test]
+fn github_gets_the_ten_annotations_that_it_shows_and_more_in_the_summary() {
+    let project =
+        Project::of(&["a"], (0..12).map(|id| vector(&format!("v{id}"), &["a"])).collect());
+    assert_eq!(annotations(&on_github(&project, &[]).exits(1).stdout).len(), 10);
+    assert!(project.read("summary.md").contains("t/v11"));
+}
+
+#[test]
+fn junit_gives_a_file_from_the_top_of_the_repository() {
+    let project = Project::empty();
+    project.write(".git/HEAD", "");
+    project.write("tests/Config.toml", support::puppet("a") + "[[corpus]]\npath = '../spec'");
+    project.write("spec/t.json", json!({"vectors": [vector("x", &[])]}).to_string());
+    project.run(&["--config", "tests/Config.toml", "--report"]).exits(0);
+    assert!(project.read("tests/report/junit.xml").contains(r#" file="spec/t.json" "#));
+}
+
+#[test]
 fn diff_lists_the_changes_and_exits_1_on_a_regression() {
     let project = changed();
     project.run(&["--report-dir", "new"]).exits(1);

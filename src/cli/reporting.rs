@@ -24,7 +24,11 @@ impl ReportArgs {
                 root: config.with_file_name("."),
                 summary: path("GITHUB_STEP_SUMMARY"),
             });
+        let repository = config.with_file_name(".").canonicalize().ok().and_then(|folder| {
+            folder.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+        });
         Destinations {
+            repository,
             stdout: app.global.json,
             folder: self.report_dir.clone().or(default),
             github,

@@ -23,6 +23,8 @@ pub struct Destinations {
     pub stdout: bool,
     /// Write every report into this folder.
     pub folder: Option<PathBuf>,
+    /// The top of the repository that holds the config.
+    pub repository: Option<PathBuf>,
     /// Tell this job of GitHub Actions.
     pub github: Option<GithubJob>,
     /// For the examples that the causes keep for a terminal.
@@ -72,8 +74,9 @@ fn stem(plan: &Plan) -> String {
 }
 
 impl Folder {
-    fn new(path: PathBuf) -> io::Result<Self> {
-        let (junit, csv, html) = (JunitReport::new()?, CsvReport::new()?, HtmlReport::new()?);
+    fn new(path: PathBuf, repository: Option<PathBuf>) -> io::Result<Self> {
+        let (junit, csv, html) =
+            (JunitReport::new(repository)?, CsvReport::new()?, HtmlReport::new()?);
         Ok(Self { path, junit, csv, html, comparison: None, statuses: Statuses::default() })
     }
 
@@ -117,7 +120,11 @@ impl Reports {
             stdout: to.stdout,
             plan: None,
             json: to.any().then(JsonReport::new).transpose().map_err(unspooled)?,
-            folder: to.folder.map(Folder::new).transpose().map_err(unspooled)?,
+            folder: to
+                .folder
+                .map(|path| Folder::new(path, to.repository))
+                .transpose()
+                .map_err(unspooled)?,
             github: to.github.map(GithubReport::new),
             notice: String::new(),
             warnings: Vec::new(),

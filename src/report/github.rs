@@ -10,9 +10,12 @@ use super::changes::{Change, Changes};
 use super::failure::failure;
 use super::overall::{Trouble, counts, facts, troubles, word};
 use super::text::{Paint, clipped, count};
+use crate::files::slashed;
 use crate::model::{CaseResult, CaseStatus, Diagnostic, Plan, Summary};
 
-/// GitHub shows a job's first 50 annotations at most, and takes a summary of up to 1 MiB.
+/// GitHub shows so many error annotations of one step.
+const ANNOTATIONS: usize = 10;
+/// The entries of each list in the summary, which may take up to 1 MiB.
 const MOST: usize = 50;
 const MESSAGE_BYTES: usize = 4000;
 const LINE_BYTES: usize = 300;
@@ -80,15 +83,15 @@ impl GithubReport {
             annotation(place, &title, &text)
         };
         let of_case = |it: &Failure| annotation(self.place(&it.file, it.line), &it.id, &it.text);
-        let troubles = troubles(summary).into_iter().take(MOST);
-        troubles.map(of_run).chain(self.failures().map(of_case)).collect()
+        let troubles = troubles(summary).into_iter().map(of_run);
+        troubles.chain(self.failures().map(of_case)).take(ANNOTATIONS).collect()
     }
 
     /// `None` for a file outside the checkout, on which GitHub can show nothing.
     fn place(&self, file: &Path, line: usize) -> Option<String> {
         let [file, workspace] = [file, &self.job.workspace].map(|path| fs::canonicalize(path).ok());
         let within = file.as_ref()?.strip_prefix(workspace?).ok()?;
-        Some(format!("file={},line={},", property(&within.to_string_lossy()), line.max(1)))
+        Some(format!("file={},line={},", property(&slashed(within)), line.max(1)))
     }
 
     /// Adds to the job's summary, which other commands of the step may have written to.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::failure::failure;
@@ -9,7 +11,8 @@ use super::overall::{facts, troubles};
 use super::spool::{self, Spool};
 use super::text::Paint;
 use super::{cause, choices};
-use crate::model::{CaseResult, CaseStatus, Plan, Summary, Tally};
+use crate::files::slashed;
+use crate::model::{CaseResult, CaseStatus, Plan, SourceFile, Summary, Tally};
 
 /// Text for an attribute or an element. XML cannot hold most control characters even as
 /// references, so they become visible escapes.
@@ -36,6 +39,9 @@ impl fmt::Display for Xml<'_> {
 
 pub struct JunitReport {
     spool: Spool,
+    repository: Option<PathBuf>,
+    /// The last case's file, and its path in the report.
+    last: (Arc<SourceFile>, String),
 }
 
 fn write_failure(out: &mut impl Write, message: &str, text: &str) -> io::Result<()> {
@@ -45,11 +51,21 @@ fn write_failure(out: &mut impl Write, message: &str, text: &str) -> io::Result<
 }
 
 impl JunitReport {
-    pub fn new() -> io::Result<Self> {
-        Ok(Self { spool: spool::new()? })
+    pub fn new(repository: Option<PathBuf>) -> io::Result<Self> {
+        Ok(Self { spool: spool::new()?, repository, last: Default::default() })
+    }
+
+    /// CI systems look for a test's file from the top of the repository.
+    fn path_of(&self, file: &SourceFile) -> String {
+        let within = |top| Some(slashed(file.path.canonicalize().ok()?.strip_prefix(top).ok()?));
+        self.repository.as_ref().and_then(within).unwrap_or_else(|| file.shown.clone())
     }
 
     pub fn add(&mut self, result: &CaseResult, plan: &Plan) -> io::Result<()> {
+        let file = &result.case.origin.file;
+        if !Arc::ptr_eq(file, &self.last.0) {
+            self.last = (file.clone(), self.path_of(file));
+        }
         let (case, out) = (&result.case, &mut self.spool);
         let time: Duration = result.answers.iter().map(|answer| answer.time).sum();
         write!(
@@ -57,7 +73,7 @@ impl JunitReport {
             r#"    <testcase classname="{}" name="{}" file="{}" line="{}" time="{}.{:06}">"#,
             Xml(case.group()),
             Xml(case.name()),
-            Xml(&case.origin.file.shown),
+            Xml(&self.last.1),
             case.origin.line,
             time.as_secs(),
             time.subsec_micros()

@@ -2,15 +2,20 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use crate::model::Diagnostic;
+use crate::platform;
 
 pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 /// The default limit on a file that is read whole.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// A path as it goes into ids and meets patterns: with `/`, on any system.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
 
 /// A file's bytes. `shown` is its name in errors.
 pub fn read_bytes(path: &Path, shown: &str, limit: u64) -> Result<Vec<u8>, Diagnostic> {
@@ -84,21 +89,18 @@ fn replace(
     sync: fn(&File) -> io::Result<()>,
 ) -> io::Result<()> {
     let (target, folder) = locate(path)?;
-    let draft = tempfile::Builder::new()
-        .permissions(fs::Permissions::from_mode(0o666))
-        .tempfile_in(&folder)?;
+    let draft = platform::draft_in(&folder)?;
     if let Ok(old) = fs::metadata(&target) {
-        // Only root may give a file away. Anyone else can still keep a group that they are in.
-        let _ = fchown(&draft, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(&draft, None, Some(old.gid())));
-        draft.as_file().set_permissions(old.permissions())?;
+        platform::keep_access(draft.as_file(), &old)?;
     }
     let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
     fill(&mut out)?;
     out.flush()?;
     drop(out);
     sync(draft.as_file())?;
-    draft.persist(&target)?;
+    // Unlike `persist`, this replaces a file that is open on Windows too.
+    let draft = draft.into_temp_path().keep()?;
+    fs::rename(&draft, &target).inspect_err(|_| _ = fs::remove_file(&draft))?;
     // The file is replaced by now, and some file systems cannot sync a folder.
     let _ = File::open(&folder).and_then(|folder| sync(&folder));
     Ok(())
@@ -108,7 +110,7 @@ fn replace(
 /// dropped. Whoever changes a part of a file takes this, reads the file again, and then writes.
 /// The lock is on the folder, since each write replaces the file itself.
 pub fn lock(path: &Path) -> Result<File, Diagnostic> {
-    let folder = locate(path).and_then(|(_, folder)| File::open(folder));
+    let folder = locate(path).and_then(|(_, folder)| platform::lockable(&folder));
     let folder = folder.map_err(|error| unwritable(path, &error))?;
     // Some network file systems have no locks.
     let _ = folder.lock();

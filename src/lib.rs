@@ -48,6 +48,7 @@ mod host;
 mod json;
 mod judge;
 mod model;
+mod platform;
 mod protocol;
 mod report;
 mod run;

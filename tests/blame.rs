@@ -2,10 +2,8 @@
 
 mod support;
 
-use std::process::Command;
-
 use serde_json::{Value, json};
-use support::{PYTHON, Project, Run, puppet, puppet_with};
+use support::{PYTHON, Project, puppet, puppet_with};
 
 /// Cases `t/0`, `t/1`.. that expect 1, with these inputs.
 fn cases(inputs: impl IntoIterator<Item = Value>) -> Value {
@@ -71,6 +69,7 @@ while chunk := os.read(0, 1 << 20):
 }
 
 #[test]
+#[cfg(unix)]
 fn asking_again_costs_no_case_of_an_adapter_that_cannot_run_twice() {
     let inputs = [json!(2), json!({"output": 1, "sleep": 1}), json!({"exit": 1})];
     let project = Project::new(puppet_with("a", json!({"alone": true})))
@@ -89,6 +88,7 @@ fn a_timeout_on_the_first_request_says_that_start_up_may_be_the_cause() {
 }
 
 #[test]
+#[cfg(unix)]
 fn with_too_few_descriptors_the_run_is_an_error_and_nobody_fails() {
     let program = "[[implementation]]\nid = 'p'\nworkers = 3\n[implementation.exec]\n\
         t = { command = ['cat', '{file}'], file = { content = '', name = 'f' }, stdout_as = 'json' }";
@@ -96,9 +96,9 @@ fn with_too_few_descriptors_the_run_is_an_error_and_nobody_fails() {
     let codes = Vec::from_iter((5..60).map(|most| {
         // Only the orchestrator is short: the shell leaves the hard limit, and `cat` needs few.
         let script = format!("ulimit -Sn {most}; exec \"$0\"");
-        let mut command = Command::new("sh");
+        let mut command = std::process::Command::new("sh");
         command.args(["-c", &script, env!("CARGO_BIN_EXE_orchestrator")]);
-        let run = Run::from(command.current_dir(project.root()).output().unwrap());
+        let run = support::Run::from(command.current_dir(project.root()).output().unwrap());
         assert!(matches!(run.code, Some(0 | 2)), "with {most}: {}", run.text());
         run.omits("panicked").omits("FAIL ").omits("crashed").code
     }));
@@ -106,12 +106,13 @@ fn with_too_few_descriptors_the_run_is_an_error_and_nobody_fails() {
 }
 
 #[test]
+#[cfg(unix)]
 fn with_no_temporary_folder_the_run_is_an_error_and_nothing_is_recorded() {
     let program = "[[implementation]]\nid = 'p'\n[implementation.exec]\n\
         t = { command = ['cat', '{file}'], file = { content = '', name = 'f' }, stdout_as = 'json' }";
     let project = Project::new(program).vectors(cases(passing(1)));
     let mut command = project.command(&["--record-known", "--reason", "r"]);
-    let run = Run::from(command.env("TMPDIR", project.path("absent")).output().unwrap());
+    let run = support::Run::from(command.env("TMPDIR", project.path("absent")).output().unwrap());
     run.exits(2).says("the orchestrator cannot write a file in").says("no implementation is at");
     assert!(!project.has("known-divergences.json"));
 }

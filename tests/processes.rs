@@ -3,7 +3,7 @@
 mod support;
 
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 use support::{PUPPET, PYTHON, Project, Run, puppet, puppet_with, wait_until};
@@ -23,8 +23,15 @@ fn assert_only_fails(run: &Run, index: usize, status: &str) {
     );
 }
 
+#[cfg(unix)]
 fn signal(name: &str, pid: u32) {
-    assert!(Command::new("kill").args(["-s", name, &pid.to_string()]).status().unwrap().success());
+    assert!(
+        std::process::Command::new("kill")
+            .args(["-s", name, &pid.to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 #[test]
@@ -136,16 +143,17 @@ fn time_spent_behind_other_requests_does_not_count() {
         .exits(0);
 }
 
-fn stubborn_behind_a_shell(input: Value) -> Project {
+fn stubborn_behind_a_wrapper(input: Value) -> Project {
+    let wrapper = "import subprocess, sys; subprocess.call(sys.argv[1:], stdin=0, stdout=1)";
     let command =
-        json!(["sh", "-c", "\"$@\"; true", "sh", *PYTHON, PUPPET, "a", r#"{"stubborn": true}"#]);
+        json!([*PYTHON, "-S", "-c", wrapper, *PYTHON, PUPPET, "a", r#"{"stubborn": true}"#]);
     Project::new(format!("[[implementation]]\nid = 'a'\ntimeout = '5m'\ncommand = {command}"))
         .vectors(with_one(3, 1, input))
 }
 
 #[test]
-fn a_process_that_ignores_eof_and_sigterm_behind_a_shell_is_killed() {
-    let project = stubborn_behind_a_shell(json!(1));
+fn a_process_that_ignores_eof_and_sigterm_behind_a_wrapper_is_killed() {
+    let project = stubborn_behind_a_wrapper(json!(1));
     project.run(&[]).exits(0).says("warning: a: it still ran 5s after its stdin closed");
     project.assert_no_process_is_left();
 }
@@ -153,7 +161,7 @@ fn a_process_that_ignores_eof_and_sigterm_behind_a_shell_is_killed() {
 #[test]
 fn no_process_is_left_when_the_orchestrator_itself_is_killed() {
     let project =
-        stubborn_behind_a_shell(json!({"touch": "reached", "orphan": true, "hang": true}));
+        stubborn_behind_a_wrapper(json!({"touch": "reached", "orphan": true, "hang": true}));
     let mut child = project.command(&[]).stdout(Stdio::null()).spawn().unwrap();
     wait_until("the child of the adapter runs", || project.pids().len() == 2);
     child.kill().unwrap();
@@ -173,6 +181,7 @@ fn an_exit_is_noticed_though_a_child_holds_stdout() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_implementation_that_cannot_start_is_one_error_and_the_others_run() {
     let broken = "[[implementation]]\nid = 'gone'\ncommand = ['no-such-program']\n\
         [[implementation]]\nid = 'dies'\ncommand = ['sh', '-c', 'echo no module >&2; exit 4']";
@@ -189,6 +198,7 @@ fn an_implementation_that_cannot_start_is_one_error_and_the_others_run() {
 }
 
 #[test]
+#[cfg(unix)]
 fn optional_excuses_a_missing_toolchain_and_nothing_else() {
     let with = |command| {
         Project::of(&["a"], with_one(1, 0, json!(1))).config(&format!(
@@ -219,6 +229,7 @@ fn slow_starters_do_not_time_out_on_their_first_case() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interrupted_run_leaves_a_partial_report_and_no_process() {
     let project = Project::new(puppet("a") + "timeout = '5m'").vectors(with_one(
         5,
@@ -297,7 +308,7 @@ fn a_fast_implementation_waits_for_a_slow_one_rather_than_pile_up_answers() {
     wait_until("the fast one is well ahead", || project.requests("fast").len() > 15);
     std::thread::sleep(std::time::Duration::from_secs(2));
     let asked = project.requests("fast").len();
-    signal("TERM", child.id());
+    child.kill().unwrap();
     child.wait().unwrap();
     assert!(asked < 25, "{asked} answers of a megabyte were held");
 }

@@ -107,7 +107,7 @@ fn the_specification_s_adapter_speaks_the_protocol() {
 
 #[test]
 fn the_examples_of_plain_programs_print_what_is_shown() {
-    assert_eq!(follow("docs/exec.md", &Project::empty()), 4);
+    assert_eq!(follow("docs/exec.md", &Project::empty()), 5);
 }
 
 #[test]

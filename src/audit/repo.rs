@@ -1,14 +1,13 @@
 //! What the gates ask of git. Nothing here writes to the user's repository.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::git::{self, line, output};
 use crate::model::Diagnostic;
+use crate::platform::path_from_bytes;
 
 /// Where changes are published, in the order in which they are tried.
 const TRUNKS: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
@@ -18,10 +17,6 @@ const FETCH_HINT: &str = "name a commit with --base, or fetch the history: `git 
 
 fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|byte| *byte == 0).filter(|field| !field.is_empty())
-}
-
-fn path(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
 }
 
 /// What the working tree is compared with.
@@ -111,7 +106,10 @@ impl Repo {
         let renames = ["diff", "-z", "-M", "--name-status", "--diff-filter=R", &revision.id, "--"];
         let output = output(&mut git::command(&self.top, &renames)).ok()?;
         let fields: Vec<_> = fields(&output).collect();
-        fields.chunks_exact(3).find(|row| path(row[2]) == file).map(|row| path(row[1]).to_owned())
+        fields
+            .chunks_exact(3)
+            .find(|row| path_from_bytes(row[2]) == file)
+            .map(|row| path_from_bytes(row[1]))
     }
 }
 
@@ -120,7 +118,7 @@ fn list(top: &Path, files: &mut BTreeSet<PathBuf>) -> Result<(), Diagnostic> {
     // A name that ends in a slash is a clone that the repository knows nothing of.
     for name in fields(&output(&mut git::command(top, &all))?).filter(|name| !name.ends_with(b"/"))
     {
-        let file = top.join(path(name));
+        let file = top.join(path_from_bytes(name));
         match file.symlink_metadata() {
             Ok(entry) if !entry.is_dir() => _ = files.insert(file),
             Ok(_) if file.join(".git").exists() => list(&file, files)?,

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::app::App;
 use super::args::{Cli, Command};
@@ -16,6 +15,7 @@ use super::{
 };
 use crate::host::Stop;
 use crate::model::Diagnostic;
+use crate::platform::STOP_SIGNALS;
 use crate::report::{Console, Stream};
 
 /// Runs the command line.
@@ -23,7 +23,7 @@ pub fn main() -> ExitCode {
     let Cli { command, global, run } = Cli::parse();
     let app =
         App { console: Console::new(global.json, global.verbose), global, stop: Stop::by_signal() };
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for &signal in STOP_SIGNALS {
         // The first signal lets the run write its reports. A second ends it at once.
         let _ = signal_hook::flag::register_conditional_shutdown(
             signal,

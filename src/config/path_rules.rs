@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::sieve::Sieve;
 use super::{Config, PathGlob, Suite};
+use crate::files::slashed;
 use crate::model::{Diagnostic, as_configured};
 
 /// A suite's `paths` and the config's `skip_path`, with a count of what each matched.
@@ -78,7 +79,7 @@ impl PathRules {
 
     /// Whether a file at or below `folder` could be opened.
     pub fn reaches(&self, folder: &Path) -> bool {
-        let folder = folder.to_string_lossy();
+        let folder = slashed(folder);
         let folder = Path::new(as_configured(&folder));
         let allowed = |only: &Globs| only.globs.iter().any(|glob| glob.reaches(folder));
         self.only.as_ref().is_none_or(allowed) && !self.skips(&format!("{}/", folder.display()))

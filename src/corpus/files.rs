@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 use super::{checkout, regressions};
 use crate::config::{Config, Corpus, PathRules, Suite};
+use crate::files::slashed;
 use crate::formats::content::not_a_file;
 use crate::formats::loader::{Finder, Log};
 use crate::model::{Diagnostic, SourceFile};
@@ -124,8 +125,7 @@ impl Finder for Files<'_> {
             true => (corpus.path.clone(), path.file_name().map_or(below, Path::new)),
             false => (corpus.path.join(below), below),
         };
-        let [shown, relative] =
-            [self.shown(&shown), relative].map(|path| path.display().to_string());
+        let [shown, relative] = [self.shown(&shown), relative].map(|path| slashed(&path));
         Arc::new(SourceFile { path: path.to_owned(), shown, relative })
     }
 

@@ -10,7 +10,7 @@ use super::golden::{File, Input, Tree, check_preset, is_skipped, split};
 use super::loader::Loader;
 use super::normalise::Hex;
 use crate::config::{Checker, Corpus};
-use crate::files::parse_json;
+use crate::files::{parse_json, slashed};
 use crate::formats::Format;
 use crate::json::Json;
 use crate::model::{Diagnostic, Evidence, Name, Normalise, Rules, SourceFile, suggestion};
@@ -163,8 +163,7 @@ fn read_manifest(file: &File, corpus: &Corpus, loader: &mut Loader) -> Option<Ma
 
 /// A source from elsewhere, placed in the tree beside the `manifest` that names it.
 fn named_source(manifest: &SourceFile, path: &str) -> Result<File, Diagnostic> {
-    let beside =
-        |base: &str, path: &str| Path::new(base).with_file_name(path).display().to_string();
+    let beside = |base: &str, path: &str| slashed(&Path::new(base).with_file_name(path));
     let source = SourceFile {
         path: manifest.path.with_file_name(path),
         shown: beside(&manifest.shown, path),

@@ -29,8 +29,9 @@ impl Launch {
     }
 
     fn within(config: &Config, cwd: &Path, variables: &BTreeMap<String, String>) -> Self {
-        let first: Vec<PathBuf> =
-            config.path.iter().map(|folder| config.root.join(folder)).collect();
+        // Many programs on Windows cannot work with a path in the form that `canonicalize` gives.
+        let root = dunce::simplified(&config.root);
+        let first: Vec<PathBuf> = config.path.iter().map(|folder| root.join(folder)).collect();
         let inherited = variables
             .get("PATH")
             .map(OsString::from)
@@ -38,7 +39,7 @@ impl Launch {
             .unwrap_or_default();
         let search = env::join_paths(first.iter().cloned().chain(env::split_paths(&inherited)));
         Self {
-            cwd: config.root.join(cwd).components().collect(),
+            cwd: root.join(cwd).components().collect(),
             env: variables.clone().into_iter().collect(),
             first,
             search: search.unwrap_or(inherited),

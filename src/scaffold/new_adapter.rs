@@ -99,9 +99,25 @@ fn check_free(id: &str, outline: &Outline, config: &Path, folder: &Path) -> Resu
     Ok(())
 }
 
+/// A starter's command is written for Unix, and some words differ on Windows.
+fn for_this_system<'a>(words: &[&'a str]) -> Vec<&'a str> {
+    let on_windows = |word| match word {
+        "python3" => "python",
+        "adapter" => "adapter.exe",
+        "target/classes:target/dependency/*" => "target/classes;target/dependency/*",
+        word => word,
+    };
+    match words {
+        _ if !cfg!(windows) => words.to_vec(),
+        ["sh", "build.sh"] => vec!["zig", "build-exe", "handlers.zig", "--name", "adapter"],
+        _ => words.iter().copied().map(on_windows).collect(),
+    }
+}
+
 fn entry(language: &Language, id: &str) -> String {
     let cwd = format!("adapters/{id}");
-    let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect::<Vec<_>>();
+    let owned =
+        |words: &[&str]| Vec::from_iter(for_this_system(words).into_iter().map(str::to_owned));
     let lists = [
         ("requires", owned(language.requires)),
         ("build", owned(language.build)),

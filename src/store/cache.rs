@@ -5,14 +5,14 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::files;
 use crate::model::{Diagnostic, Digest};
 use crate::spreadsheet::{self, CsvFile};
+use crate::{files, platform};
 
 const COLUMNS: [&str; 8] =
     ["case", "implementation", "level", "answers", "part", "question", "build", "check"];
@@ -129,8 +129,9 @@ impl Appender {
 
 pub struct Cache {
     path: PathBuf,
-    /// Locked, and opened to append.
+    /// Opened to append.
     file: File,
+    _claim: File,
     reader: csv::Reader<File>,
     appender: Appender,
 }
@@ -144,14 +145,17 @@ impl Cache {
         }
         let _folder = files::lock(path)?;
         let old = path.exists().then(|| lock(path)).transpose()?;
-        let has_content = old.as_ref().is_some_and(|old| old.metadata().is_ok_and(|m| m.len() > 0));
+        let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
         let mut rows = has_content.then(|| SavedRows::open(path)).transpose()?;
         let appender = rewrite(path, rows.iter_mut().flatten())?;
-        let file = lock(path)?;
+        drop(old);
+        let _claim = lock(path)?;
+        let file =
+            File::options().append(true).open(path).map_err(|error| unusable(path, &error))?;
         let reader = File::open(path).map_err(|error| unusable(path, &error))?;
         let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(reader);
         let warnings = rows.map(SavedRows::warnings).unwrap_or_default();
-        Ok((Self { path: path.to_owned(), file, reader, appender }, warnings))
+        Ok((Self { path: path.to_owned(), file, _claim, reader, appender }, warnings))
     }
 
     pub fn get(&mut self, case: &str, implementation: &str) -> Option<Entry> {
@@ -187,14 +191,14 @@ impl Cache {
     /// file has taken its place, which is left as it is.
     pub fn close(self) -> Result<Option<Diagnostic>, Diagnostic> {
         let (path, _folder) = (&self.path, files::lock(&self.path)?);
-        let inode = |file: io::Result<std::fs::Metadata>| file.ok().map(|it| (it.dev(), it.ino()));
-        if inode(path.metadata()) != inode(self.file.metadata()) {
+        if Handle::from_path(path).ok() != self.file.try_clone().and_then(Handle::from_file).ok() {
             let cause = "was replaced or deleted during the run, so it may lack this run's answers";
             return Ok(Some(Diagnostic::warning(cause).in_file(path.display())));
         }
         if !self.appender.index.untidy {
             return self.file.sync_all().map(|()| None).map_err(|error| unusable(path, &error));
         }
+        drop((self.file, self.reader));
         // The offsets are not trusted here: someone may have edited the file in place.
         let mut index = Index::default();
         SavedRows::open(path)?.zip(0..).for_each(|(row, number)| index.note(&row, number));
@@ -242,7 +246,7 @@ fn rewrite(path: &Path, mut rows: impl Iterator<Item = Row>) -> Result<Appender,
 }
 
 fn lock(path: &Path) -> Result<File, Diagnostic> {
-    let file = File::options().append(true).open(path).map_err(|error| unusable(path, &error))?;
+    let file = platform::lockable(path).map_err(|error| unusable(path, &error))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(Diagnostic::error("is in use by another run")
             .in_file(path.display())

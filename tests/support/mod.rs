@@ -15,7 +15,8 @@ pub const PUPPET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/pup
 
 /// The interpreter itself, since a version manager's shim takes longer to start than it does.
 pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
-    let output = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let name = if cfg!(windows) { "python" } else { "python3" };
+    let output = Command::new(name).args(["-c", "import sys; print(sys.executable)"]).output();
     String::from_utf8(output.expect("the tests need python3").stdout).unwrap().trim().to_owned()
 });
 
@@ -119,14 +120,25 @@ impl Project {
 
     #[track_caller]
     pub fn assert_no_process_is_left(&self) {
-        let alive = |pid: &String| {
-            let state =
-                Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
-            state.trim_ascii().first().is_some_and(|state| *state != b'Z')
-        };
         assert!(!self.pids().is_empty());
-        wait_until("every process is gone", || !self.pids().iter().any(alive));
+        wait_until("every process is gone", || !self.pids().iter().any(|pid| is_alive(pid)));
     }
+}
+
+#[cfg(unix)]
+fn is_alive(pid: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+    state.trim_ascii().first().is_some_and(|state| *state != b'Z')
+}
+
+#[cfg(windows)]
+fn is_alive(pid: &str) -> bool {
+    let script = "import _winapi as w, sys
+try: print(w.GetExitCodeProcess(w.OpenProcess(0x1000, False, int(sys.argv[1]))) == w.STILL_ACTIVE)
+except OSError: print(False)";
+    let output = Command::new(&*PYTHON).args(["-S", "-c", script, pid]).output().unwrap();
+    assert!(output.status.success());
+    output.stdout.starts_with(b"True")
 }
 
 #[track_caller]

@@ -24,7 +24,6 @@ input itself is the output.
 It appends its pid to `pids`, and each request to `requests-ID`, in the current folder.
 """
 
-import fcntl
 import json
 import os
 import signal
@@ -64,7 +63,8 @@ def misbehave(orders):
     if "noise" in orders:
         say(orders["noise"])
     if orders.get("orphan"):
-        append("pids", f"{subprocess.Popen(['sleep', '600']).pid}\n")
+        sleeper = [sys.executable, "-S", "-c", "import time; time.sleep(600)"]
+        append("pids", f"{subprocess.Popen(sleeper, stdout=sys.stdout).pid}\n")
     if "exit_once" in orders and not Path(orders["exit_once"]).exists():
         Path(orders["exit_once"]).touch()
         os._exit(9)
@@ -120,6 +120,8 @@ def main():
     if OPTIONS.get("stubborn"):
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
     if OPTIONS.get("alone"):
+        import fcntl
+
         fcntl.flock(os.open("lock", os.O_CREAT), fcntl.LOCK_EX | fcntl.LOCK_NB)
     while time.process_time() < OPTIONS.get("start_cpu", 0):
         pass

@@ -5,7 +5,6 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
@@ -15,6 +14,7 @@ use crate::audit::repo::{self, Repo, Revision};
 use crate::config::Config;
 use crate::git;
 use crate::model::{Diagnostic, Problems};
+use crate::platform::symlink;
 
 /// What is copied.
 pub struct Original {

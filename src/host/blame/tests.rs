@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Blame, Command, Decision, Event, Loss, Reply, Settings, Streak, Way};
 use crate::host::job::Job;
 use crate::json::Json;
-use crate::model::{Case, Origin, Outcome, Step};
+use crate::model::{Case, Detail, Origin, Outcome, Step};
 
 const TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -186,7 +186,11 @@ fn a_known_crash_and_an_inspected_case_go_singly_and_the_inspected_one_only_once
 #[test]
 fn an_isolated_case_has_a_process_of_its_own_which_may_then_exit() {
     let story = Story::new(true, 9, (0..2).map(job)).so(&["start", "send 0"]).answers(0);
-    story.so(&["0: 1", "close", "start", "send 1"]).answers(1).exits(0).so(&[]);
+    story.so(&["0: 1", "close", "start", "send 1"]).answers(1).so(&["1: 1", "close"]);
+    let mut story = Story::new(true, 9, [job(0)]);
+    let reply = Reply { id: 1, outcome: Outcome::Limit("over".into()), detail: None };
+    story.blame.handle(Event::Replied { reply, time: TIMEOUT, stderr: None });
+    story.exits(0).so(&["0: over"]);
 }
 
 #[test]
@@ -211,6 +215,17 @@ fn only_losses_in_a_row_count_towards_giving_up() {
 #[test]
 fn when_another_worker_gives_up_every_job_comes_back_unanswered() {
     Story::of(2).hangs().then(Event::GivenUp).so(&["0: -", "1: -", "kill"]);
+}
+
+#[test]
+fn an_answer_carries_what_came_with_its_reply() {
+    let mut blame = Story::of(1).blame;
+    let detail = Some(Box::new(Detail { meta: Some(Json::string("m")), ..Detail::default() }));
+    let reply = Reply { id: 1, outcome: Outcome::Limit(String::new()), detail };
+    blame.handle(Event::Replied { reply, time: TIMEOUT, stderr: Some("log".into()) });
+    let Decision::Answered(_, answers) = blame.decisions().remove(0) else { panic!() };
+    assert_eq!(answers[0].stderr(), Some("log"));
+    assert_eq!(answers[0].detail.as_ref().unwrap().meta, Some(Json::string("m")));
 }
 
 #[test]

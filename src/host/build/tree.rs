@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::model::Digest;
+use crate::platform::status_changed;
 
 /// A folder with more entries than this is not watched, so the work that rests on it is not skipped.
 const MAX_ENTRIES: usize = 250_000;
@@ -64,18 +65,7 @@ pub fn content(path: &Path) -> Digest {
 
 /// Changes whenever the file is written, and costs no reading.
 pub fn status(path: &Path) -> Digest {
-    let status = fs::metadata(path).map(|file| (file.len(), file.modified().ok(), changed(&file)));
+    let status =
+        fs::metadata(path).map(|file| (file.len(), file.modified().ok(), status_changed(&file)));
     Digest::of(format!("{:?}", status.ok()))
-}
-
-/// An installer or `cp -p` can set the time of modification, but not this one.
-#[cfg(unix)]
-fn changed(file: &fs::Metadata) -> impl std::fmt::Debug + use<> {
-    use std::os::unix::fs::MetadataExt;
-    (file.ctime(), file.ctime_nsec())
-}
-
-#[cfg(not(unix))]
-fn changed(file: &fs::Metadata) -> impl std::fmt::Debug + use<> {
-    file.created().ok()
 }

@@ -10,12 +10,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
-use tokio::process::{Child, ChildStdin};
-use tokio::runtime::Runtime;
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::runtime::{Builder, Runtime};
 use tokio::task::yield_now;
 use tokio::time::timeout;
 
-use super::unix::{self, Group, Reaper};
+use super::system::{Group, LAST_OUTPUT, Reaper};
 use crate::host::clock::{Clock, Stop, TICK};
 use crate::model::Log;
 
@@ -27,10 +27,9 @@ const GRACE: Duration = Duration::from_millis(300);
 
 /// Dropping it kills its whole process group.
 pub struct Process {
-    child: Child,
-    /// Gone once the process has ended, and with it all that it started.
-    group: Option<Group>,
+    group: Group,
     input: Input,
+    pipes: (Option<ChildStdout>, Option<ChildStderr>),
     /// What it has written to stdout. The owner removes what it has used.
     pub stdout: Vec<u8>,
     stderr: Log,
@@ -101,15 +100,16 @@ fn read(
 
 impl Process {
     pub fn spawn(mut command: Command, reaper: &Arc<Reaper>) -> io::Result<Self> {
-        let runtime = unix::runtime()?;
+        let runtime = Builder::new_current_thread().enable_all().build()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, group) = {
+        let mut group = {
             let _inside = runtime.enter();
             Group::spawn(command.into(), reaper)?
         };
-        let input = Input { pipe: child.stdin.take(), ..Input::default() };
+        let (stdin, out, err) = group.pipes();
+        let input = Input { pipe: stdin, ..Input::default() };
         let (stdout, stderr) = Default::default();
-        Ok(Self { child, group: Some(group), input, stdout, stderr, status: None, runtime })
+        Ok(Self { group, input, pipes: (out, err), stdout, stderr, status: None, runtime })
     }
 
     /// Queues input; [`Process::pump`] writes it.
@@ -132,31 +132,34 @@ impl Process {
         if self.status.is_some() {
             return;
         }
-        let Self { child, group, input, stdout, stderr, status, runtime } = self;
+        let Self { group, input, pipes: (out, err), stdout, stderr, status, runtime } = self;
         runtime.block_on(async {
             let news = poll_fn(|context| {
                 let _ = input.poll_write(context);
                 // A child of its own may keep the pipes open, so their end cannot stand for its exit.
-                if let Poll::Ready(Ok(exit)) = pin!(child.wait()).poll(context) {
+                if let Poll::Ready(Ok(exit)) = pin!(group.wait()).poll(context) {
                     *status = Some(exit);
                 }
-                let wrote = read(context, &mut child.stdout, stdout)
-                    | stderr.append(|bytes| read(context, &mut child.stderr, bytes));
+                let wrote =
+                    read(context, out, stdout) | stderr.append(|bytes| read(context, err, bytes));
                 if wrote || status.is_some() { Poll::Ready(()) } else { Poll::Pending }
             });
             let _ = timeout(TICK, news).await;
-            group.take_if(|_| status.is_some());
+            if status.is_some() {
+                group.kill();
+            }
             // This makes the runtime look at the pipes again. So what the process logged before an
             // answer arrives with that answer, and all that it wrote arrives with its exit.
             yield_now().await;
-            poll_fn(|context| {
+            let rest = poll_fn(|context| {
                 if status.is_some() {
-                    read(context, &mut child.stdout, stdout);
+                    read(context, out, stdout);
                 }
-                stderr.append(|bytes| read(context, &mut child.stderr, bytes));
-                Poll::Ready(())
-            })
-            .await;
+                stderr.append(|bytes| read(context, err, bytes));
+                let more = status.is_some() && (out.is_some() || err.is_some());
+                if more && !LAST_OUTPUT.is_zero() { Poll::Pending } else { Poll::Ready(()) }
+            });
+            let _ = timeout(LAST_OUTPUT, rest).await;
         });
     }
 
@@ -202,7 +205,7 @@ impl Process {
     /// Asks it to end, and kills it if it does not.
     pub fn stop(mut self) {
         self.input = Input::default();
-        self.group.iter().for_each(Group::terminate);
+        self.group.terminate();
         let start = Instant::now();
         while self.status.is_none() && start.elapsed() < GRACE {
             self.pump();
@@ -213,9 +216,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if self.group.take().is_some() {
-            // The leader may have left its group.
-            let _ = self.runtime.block_on(self.child.kill());
+        if self.status.is_none() {
+            self.group.kill();
+            let _ = self.runtime.block_on(self.group.wait());
         }
     }
 }

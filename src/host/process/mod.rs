@@ -1,9 +1,11 @@
-//! Starting and stopping processes, on tokio. What depends on the operating system is in `unix`.
+//! Starting and stopping processes, on tokio. `unix` and `windows` have the same names.
 
 mod child;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 mod to_end;
-mod unix;
 
 pub use child::{Process, Unfinished};
+pub use system::{Reaper, describe_exit, is_shortage};
 pub use to_end::{Bounds, Ended, run_to_end};
-pub use unix::{Reaper, describe_exit, is_shortage};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::child::{Process, Unfinished};
-use super::unix::{Reaper, describe_exit};
+use super::system::{Reaper, describe_exit};
 use crate::host::clock::Stop;
 
 /// When a command is cut short.

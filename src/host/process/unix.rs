@@ -1,46 +1,55 @@
-//! What processes need of the operating system: groups, signals, and its words for trouble.
+//! What processes need of Linux and macOS: groups, signals, and their words for trouble.
 
 use std::io::{self, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
+use std::time::Duration;
 
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process_group};
-use tokio::runtime::{Builder, Runtime};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::runtime::Builder;
 
-pub(super) fn runtime() -> io::Result<Runtime> {
-    Builder::new_current_thread().enable_all().build()
-}
+/// All that a process wrote can be read at once when it has exited.
+pub(super) const LAST_OUTPUT: Duration = Duration::ZERO;
 
-/// A process and all that it starts. Dropping it kills them.
+/// A process and all that it starts.
 pub(super) struct Group {
-    leader: Pid,
+    child: tokio::process::Child,
+    /// Gone once they are killed, since the number may then be given to others.
+    leader: Option<Pid>,
     reaper: Arc<Reaper>,
 }
 
 impl Group {
-    pub fn spawn(
-        mut command: tokio::process::Command,
-        reaper: &Arc<Reaper>,
-    ) -> io::Result<(tokio::process::Child, Self)> {
+    pub fn spawn(mut command: tokio::process::Command, reaper: &Arc<Reaper>) -> io::Result<Self> {
         let child = command.process_group(0).spawn()?;
         let leader = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
-        let leader = leader.expect("a child that was never waited for has an id");
-        reaper.tell('+', leader);
-        Ok((child, Self { leader, reaper: reaper.clone() }))
+        leader.into_iter().for_each(|leader| reaper.tell('+', leader));
+        Ok(Self { child, leader, reaper: reaper.clone() })
+    }
+
+    pub fn pipes(&mut self) -> (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>) {
+        (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take())
+    }
+
+    /// Waits for the first process alone.
+    pub async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.child.wait().await
     }
 
     /// Asks them to end.
-    pub fn terminate(&self) {
-        let _ = kill_process_group(self.leader, Signal::TERM);
+    pub fn terminate(&mut self) {
+        self.leader.into_iter().for_each(|leader| _ = kill_process_group(leader, Signal::TERM));
     }
-}
 
-impl Drop for Group {
-    fn drop(&mut self) {
-        let _ = kill_process_group(self.leader, Signal::KILL);
-        self.reaper.tell('-', self.leader);
+    pub fn kill(&mut self) {
+        let Some(leader) = self.leader.take() else { return };
+        let _ = kill_process_group(leader, Signal::KILL);
+        // The first may have left its group.
+        let _ = self.child.start_kill();
+        self.reaper.tell('-', leader);
     }
 }
 
@@ -82,7 +91,7 @@ impl Reaper {
         // tokio's first runtime panics if it cannot get descriptors, so this makes that one while
         // there are known to be enough.
         drop((0..6).map(|_| io::pipe()).collect::<io::Result<Vec<_>>>()?);
-        drop(runtime()?);
+        drop(Builder::new_current_thread().enable_all().build()?);
         let mut command = Command::new("/bin/sh");
         command.args(["-c", REAPER_SCRIPT]).current_dir("/").process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)

@@ -110,8 +110,9 @@ impl Temporary {
     fn hide_in(&self, text: &str) -> String {
         let path = self.folder.path();
         let (whole, name) = (path.to_string_lossy(), path.file_name().unwrap_or_default());
-        // Some JSON writers escape every slash.
-        [&whole.replace('/', "\\/"), &*whole, &*name.to_string_lossy()]
+        // JSON escapes a backslash, and some writers escape a slash too.
+        let escaped = whole.replace('\\', "\\\\").replace('/', "\\/");
+        [&escaped, &*whole, &*name.to_string_lossy()]
             .iter()
             .fold(text.to_owned(), |text, spelling| text.replace(spelling, FOLDER_TOKEN))
     }
@@ -181,7 +182,7 @@ impl Run<'_> {
             NoOutput::Shortage(Shortage(format!("write a file in {}: {error}", place.display())))
         };
         // With links resolved, the folder has one spelling whether or not a program resolves them.
-        let folder = env::temp_dir().canonicalize().and_then(|parent| {
+        let folder = dunce::canonicalize(env::temp_dir()).and_then(|parent| {
             tempfile::Builder::new().prefix("input-").rand_bytes(12).tempdir_in(parent)
         });
         let folder = folder.map_err(shortage)?;

@@ -1,0 +1,62 @@
+//! What is particular to Windows. `make windows` runs this under Wine.
+#![cfg(windows)]
+
+mod support;
+
+use std::os::windows::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+use support::{PUPPET, PYTHON, Project, Run, puppet, wait_until};
+
+#[test]
+fn a_batch_file_is_found_on_the_path_without_its_extension() {
+    let config = "path = ['bin']\n[[implementation]]\nid = 'a'\ncommand = ['adapter']";
+    let project = Project::new(config).vectors(json!([{"id": "x", "input": 1, "expected": 1}]));
+    project.write("bin/adapter.cmd", format!("@\"{}\" -S \"{PUPPET}\" a\r\n", *PYTHON));
+    project.run(&[]).exits(0).says("1 passed");
+    project.assert_no_process_is_left();
+}
+
+#[test]
+fn ids_and_patterns_have_forward_slashes() {
+    let corpus = "[[corpus]]\npath = 'c'\nformat = 'golden'\nmethod = 'm'\n[corpus.golden]\n\
+        inputs = ['**/*.in']\nreject_paths = ['deep/bad/**']\nexpected = [{ file = '{stem}.out' }]\n";
+    let project = Project::new(puppet("a") + corpus);
+    project.write("c/deep/bad/x.in", "1");
+    let run = project.run(&["--json"]).exits(1);
+    assert_eq!(run.column("/id"), ["deep/bad/x"]);
+    run.says("c/deep/bad/x.in").says("reject");
+}
+
+#[test]
+fn stored_files_are_replaced_run_after_run() {
+    let project = Project::of(&["a"], json!([{"id": "x", "input": 2, "expected": 1}]));
+    project.run(&["--record-known", "--reason", "r", "--cache", "c.csv", "--report"]).exits(0);
+    project.run(&["--cache", "c.csv", "--report"]).exits(0).says("1 known");
+    assert!(project.read("c.csv").contains("t/x"));
+}
+
+#[test]
+fn the_python_starter_passes() {
+    let project = Project::empty();
+    project.run(&["init"]).exits(0);
+    project.run(&["new-adapter", "python"]).exits(0);
+    project.run(&[]).exits(0);
+    project.run(&["check-adapter", "python"]).exits(0);
+}
+
+#[test]
+fn a_break_from_the_console_ends_the_run_and_leaves_no_process() {
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    let project = Project::new(puppet("a") + "timeout = '5m'")
+        .vectors(json!([{"id": "x", "input": {"touch": "reached", "hang": true}, "expected": 1}]));
+    let mut command = project.command(&[]);
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let child = command.spawn().unwrap();
+    wait_until("the slow case runs", || project.has("reached"));
+    let script = format!("import os, signal; os.kill({}, signal.CTRL_BREAK_EVENT)", child.id());
+    assert!(Command::new(&*PYTHON).args(["-c", &script]).status().unwrap().success());
+    Run::from(child.wait_with_output().unwrap()).exits(130).says("INTERRUPTED");
+    project.assert_no_process_is_left();
+}

@@ -1,4 +1,4 @@
-.PHONY: demo test lint format examples bench simulate
+.PHONY: demo test lint format examples bench simulate windows dist
 
 # Installs what is missing, builds, and runs the nightly suite on seven languages.
 demo:
@@ -28,3 +28,14 @@ bench:
 # A million schedules of faults, where CI tries 10,000.
 simulate:
 	SCHEDULES=1000000 cargo test --lib host::simulation -- --nocapture
+
+# The tests of processes and faults, built for Windows and run under Wine.
+windows:
+	@ci/windows.sh
+
+# A static Linux binary, as a wheel, npm packages and an archive, in dist/.
+dist:
+	@ci/setup.sh dist
+	@rm -rf dist
+	PATH="$(CURDIR)/.tools/bin:$$PATH" python3 packaging/build.py
+	@ci/packages-check.sh dist

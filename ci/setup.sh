@@ -4,6 +4,9 @@
 #   ci/setup.sh examples     also what the examples need
 #   ci/setup.sh bench        also the runners that the benchmarks compare with
 #   ci/setup.sh all          also the linters, and the browser that the report's tests drive
+#   ci/setup.sh dist         what builds the packages
+#   ci/setup.sh targets      Rust's libraries for Windows and macOS
+#   ci/setup.sh wine         what builds for Windows, and runs it here
 # System packages come from apt; all else goes under .tools/, with its commands in .tools/bin.
 
 # shellcheck source=ci/lib.sh
@@ -94,11 +97,35 @@ all() {
   link .tools/python/bin/{ruff,mypy} .tools/node/node_modules/.bin/{eslint,prettier,tsc}
 }
 
+rust_targets() {
+  local installed target
+  installed=$(rustup target list --installed)
+  for target; do
+    [[ $installed == *"$target"* ]] || rustup target add "$target"
+  done
+}
+
+dist() {
+  require npm "Node.js 20.19 or later (https://nodejs.org)"
+  from_debian python3:python3-venv musl-gcc:musl-tools
+  rust_targets "$(uname -m)-unknown-linux-musl"
+  from_pypi maturin packaging/requirements.txt
+  link .tools/maturin/bin/maturin
+}
+
+for_wine() {
+  from_debian x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32 wine:wine wineserver:wine64
+  rust_targets x86_64-pc-windows-gnu
+}
+
 mkdir -p .tools/bin
 case ${1:-} in
   toolchains) toolchains ;;
   examples) examples ;;
   bench) bench ;;
   all) all ;;
-  *) die "usage: ci/setup.sh toolchains|examples|bench|all" ;;
+  dist) dist ;;
+  targets) rust_targets x86_64-pc-windows-gnu aarch64-apple-darwin ;;
+  wine) for_wine ;;
+  *) die "usage: ci/setup.sh toolchains|examples|bench|all|dist|targets|wine" ;;
 esac

@@ -25,6 +25,8 @@ stage "audit" audit
 stage "nightly suite" orchestrator --suite nightly
 stage "tests" cargo test --locked
 stage "install check" ci/install-check.sh
+stage "packages" ci/packages-check.sh
+stage "Windows and macOS" ci/other-systems.sh
 stage "examples" ci/examples.sh quick
 # After their runs, which install the dependencies that the type checkers need.
 stage "lint the examples" ci/lint.sh examples

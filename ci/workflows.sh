@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks every GitHub Actions workflow in the docs with actionlint.
+# Checks every GitHub Actions workflow with actionlint: those in the docs, and the project's own, which uses action.yml.
 
 # shellcheck source=ci/lib.sh
 source "$(dirname "$0")/lib.sh"
@@ -21,5 +21,6 @@ awk -v folder="$blocks" '
 ' ./*.md docs/*.md examples/*/README.md
 mapfile -t workflows < <(grep -rl '^jobs:' "$blocks")
 ((${#workflows[@]})) || die "the docs hold no workflow"
+workflows+=(.github/workflows/*.yml)
 actionlint "${workflows[@]}"
 echo "Workflows checked: ${#workflows[@]}"

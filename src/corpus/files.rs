@@ -125,7 +125,7 @@ impl Finder for Files<'_> {
             true => (corpus.path.clone(), path.file_name().map_or(below, Path::new)),
             false => (corpus.path.join(below), below),
         };
-        let [shown, relative] = [self.shown(&shown), relative].map(|path| slashed(&path));
+        let [shown, relative] = [self.shown(&shown), relative].map(slashed);
         Arc::new(SourceFile { path: path.to_owned(), shown, relative })
     }
 

@@ -80,3 +80,18 @@ fn a_command_that_the_build_may_make_is_asked_for_as_a_path() {
     let project = Project::new(config).vectors(json!([{"id": "x", "input": 1, "expected": 1}]));
     project.run(&[]).exits(2).says("If `build` makes it, give its path");
 }
+
+#[test]
+fn what_is_optional_locally_must_run_in_ci_and_in_a_merge_there() {
+    let lost = "[[implementation]]\nid = 'lost'\ncommand = ['no-such-program']\noptional = 'local'";
+    let project = Project::of(&["a"], json!([{"id": "x", "input": 1, "expected": 1}])).config(lost);
+    let run = |ci: &str, arguments: &[&str]| {
+        support::Run::from(project.command(arguments).env("CI", ci).output().unwrap())
+    };
+    project.write("local.json", run("", &["--json"]).exits(0).says("lost is optional").stdout);
+    run("", &["merge", "local.json"]).exits(0);
+    run("", &["--impl", "lost"]).exits(2);
+    run("true", &[]).exits(2).says("lost is required where `CI` is set");
+    run("true", &["merge", "local.json"]).exits(2).says("lost");
+    Project::new(lost.replace("local", "ci")).run(&[]).exits(2).says(r#"true, false or "local""#);
+}

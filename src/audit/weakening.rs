@@ -138,8 +138,9 @@ fn implementations(old: &Config, new: &Config) -> Vec<Loosening> {
     }
     for (was, is) in kept {
         let id = &is.id;
-        if is.optional && !was.optional {
-            off.push(loosening(format!("implementation.{id}"), "required", "optional"));
+        if is.optional > was.optional {
+            let [from, to] = [was, is].map(|entry| entry.optional.describe());
+            off.push(loosening(format!("implementation.{id}"), from, to));
         }
         let left = new.suites.iter().filter(|suite| {
             !suite.runs(id) && old.suite(Some(&suite.id)).is_ok_and(|before| before.runs(id))

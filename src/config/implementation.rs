@@ -57,7 +57,7 @@ pub struct Implementation {
     pub oracle: bool,
     /// A missing toolchain is a warning, not an error.
     #[serde(default)]
-    pub optional: bool,
+    pub optional: Optional,
     /// The keys that say what code runs, before `${NAME}` is expanded.
     #[serde(skip)]
     pub written: String,
@@ -100,6 +100,45 @@ pub enum Isolation {
     None,
     /// Each case gets a fresh process.
     Case,
+}
+
+/// Where an implementation may be missing, from the strictest on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(try_from = "serde_json::Value")]
+#[schemars(extend("enum" = [false, "local", true]))]
+pub enum Optional {
+    #[default]
+    Nowhere,
+    Locally,
+    Anywhere,
+}
+
+impl Optional {
+    pub fn applies_here(self) -> bool {
+        let in_ci = || std::env::var_os("CI").is_some_and(|value| !value.is_empty());
+        self == Self::Anywhere || (self == Self::Locally && !in_ci())
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Nowhere => "required",
+            Self::Locally => "optional outside CI",
+            Self::Anywhere => "optional",
+        }
+    }
+}
+
+impl TryFrom<serde_json::Value> for Optional {
+    type Error = &'static str;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
+        match (value.as_bool(), value.as_str()) {
+            (Some(false), _) => Ok(Self::Nowhere),
+            (Some(true), _) => Ok(Self::Anywhere),
+            (_, Some("local")) => Ok(Self::Locally),
+            _ => Err("`optional` is true, false or \"local\""),
+        }
+    }
 }
 
 fn seconds<const N: u64>() -> Seconds {

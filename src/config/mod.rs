@@ -28,7 +28,7 @@ pub use check::Checker;
 pub use corpus::Corpus;
 pub use document::Document;
 pub use exec::{Call, Encoding, InputFile};
-pub use implementation::{Implementation, Isolation, Scrutiny};
+pub use implementation::{Implementation, Isolation, Optional, Scrutiny};
 pub use path_rules::PathRules;
 pub use paths::PathGlob;
 pub use repin::{Repin, repin};

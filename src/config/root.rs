@@ -10,7 +10,7 @@ use super::audit::Audit;
 use super::fuzz::Fuzz;
 use super::implementation::Written;
 use super::suite::{Set, SkipPath, SkipTest};
-use super::{Checker, Corpus, Document, Implementation, Suite};
+use super::{Checker, Corpus, Document, Implementation, Optional, Suite};
 use crate::files;
 use crate::model::{Diagnostic, Problems, suggestion};
 
@@ -192,7 +192,7 @@ impl Config {
         });
         for entry in &mut chosen {
             entry.timeout = suite.timeout.unwrap_or(entry.timeout);
-            entry.optional &= !by_name;
+            entry.optional = if by_name { Optional::Nowhere } else { entry.optional };
         }
         if chosen.is_empty() {
             return Err(Diagnostic::error("there is no implementation to run")

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::build::{self, Built, Named, Subject};
 use super::{Context, Launch};
-use crate::config::{Argv, Implementation};
+use crate::config::{Argv, Implementation, Optional};
 use crate::model::{Diagnostic, Fingerprint, Severity};
 
 /// How far an implementation got.
@@ -38,9 +38,14 @@ impl StartError {
                 format!("`orchestrator check-adapter {id}` looks for the cause"),
             ),
         };
-        let diagnostic = match stage == Stage::Toolchain && implementation.optional {
-            true => Diagnostic::warning(format!("{id} is optional, and left out: {cause}")),
-            false => Diagnostic::error(format!("{id} {what}: {cause}")),
+        let diagnostic = match (stage, implementation.optional) {
+            (Stage::Toolchain, optional) if optional.applies_here() => {
+                Diagnostic::warning(format!("{id} is optional, and left out: {cause}"))
+            }
+            (Stage::Toolchain, Optional::Locally) => Diagnostic::error(format!(
+                "{id} is required where `CI` is set, and {what}: {cause}"
+            )),
+            _ => Diagnostic::error(format!("{id} {what}: {cause}")),
         };
         let own_hint = implementation.hint.clone().filter(|_| stage != Stage::Handshake);
         Self { stage, diagnostic: diagnostic.hint(own_hint.unwrap_or(hint)) }

@@ -36,7 +36,9 @@ impl Merge {
         };
         let mut chosen = config.choose(&suite, &named)?;
         // As in any run, one that is optional may be absent, but then from every shard.
-        chosen.retain(|entry| !entry.optional || runs(reports, &entry.id).next().is_some());
+        chosen.retain(|entry| {
+            !entry.optional.applies_here() || runs(reports, &entry.id).next().is_some()
+        });
         refuse(gaps(reports, &chosen))?;
         refuse(chosen.iter().filter_map(|entry| differing_code(reports, &entry.id)))?;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::config::{Argv, Implementation};
-use crate::host::{Clock, Context, Launch, Process, describe_exit};
+use crate::host::{Cleanup, Clock, Context, Launch, Process, describe_exit};
 use crate::json::Json;
 use crate::model::{Diagnostic, Identity, Limits, Outcome, with_tail};
 use crate::protocol::{self, Line, Reply, Request, show_bytes};
@@ -22,10 +22,13 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     fn spawn(&self) -> Result<Process, Diagnostic> {
-        let mut command = self.launch.command(self.command.program(), self.command.arguments());
+        let cleanup = Cleanup::new(self.context, self.implementation, &self.launch, drop);
+        let arguments = Cleanup::arguments(cleanup.as_ref(), self.command);
+        let mut command = self.launch.command(self.command.program(), &arguments);
         // The locale of many containers and CI machines, in which default encodings are at their worst.
         command.env("LANG", "C").env("LC_ALL", "C").envs(&self.implementation.env);
-        Process::spawn(command, &self.context.reaper).map_err(|error| {
+        let process = Process::spawn(command, &self.context.reaper);
+        process.map(|process| process.outlived_by(cleanup)).map_err(|error| {
             Diagnostic::error(format!("`{}` cannot be started: {error}", self.command))
                 .hint("check `command` and `cwd` in the config")
         })

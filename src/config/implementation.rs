@@ -22,6 +22,9 @@ pub struct Implementation {
     /// In place of an adapter: for each method, the plain programs that answer it.
     #[serde(default)]
     pub exec: BTreeMap<String, Calls>,
+    /// Runs whenever one of its processes has ended, as a container needs. Here and in the
+    /// arguments of the command, `{process}` is then a name that no other process has.
+    pub stop: Option<Argv>,
     /// Where `command`, `build` and `exec` run.
     #[serde(default)]
     pub cwd: PathBuf,
@@ -141,11 +144,41 @@ impl TryFrom<serde_json::Value> for Optional {
     }
 }
 
+fn names_its_process(argv: &Argv) -> bool {
+    argv.arguments().iter().any(|word| word.contains(Implementation::PROCESS))
+}
+
 fn seconds<const N: u64>() -> Seconds {
     Seconds(Duration::from_secs(N))
 }
 
 impl Implementation {
+    /// In an entry with `stop`, this stands for the name of one process.
+    pub const PROCESS: &str = "{process}";
+
+    /// The programs that the adapter, or the plain programs, are started with.
+    pub fn programs(&self) -> impl Iterator<Item = &Argv> {
+        let calls = self.exec.values().flat_map(|calls| calls.as_slice());
+        self.command.iter().chain(calls.map(|call| &call.command.argv))
+    }
+
+    /// Whether its `stop` cannot tell one process from another, so that two must never run at once.
+    pub fn has_one_process(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| !names_its_process(stop))
+    }
+
+    fn check_stop(&self, at: &mut Checker) {
+        let Some(stop) = &self.stop else { return };
+        let hint = "name each container with it, as in `--name {process}`, and stop that one";
+        if self.programs().any(|argv| names_its_process(argv) != names_its_process(stop)) {
+            let cause = "`{process}` must be in `stop` and in every command, or in none";
+            at.report("stop", Diagnostic::error(cause).hint(hint));
+        } else if self.has_one_process() && self.workers.is_some_and(|count| count.get() > 1) {
+            let cause = "without `{process}`, `stop` would end the other `workers` too";
+            at.report("stop", Diagnostic::error(cause).hint(hint));
+        }
+    }
+
     /// Whether `id` is safe as a file name, a column heading and an item of `--impl a,b`.
     pub fn is_valid_id(id: &str) -> bool {
         id != "all"
@@ -171,6 +204,7 @@ impl Implementation {
             }
             _ => {}
         }
+        self.check_stop(at);
         at.within("exec", |at| {
             self.exec.iter().for_each(|(method, calls)| calls.check(method, at))
         });

@@ -85,7 +85,24 @@ fn flattened(arguments: &[Argument]) -> Vec<&Argument> {
     all
 }
 
+fn replaced(arguments: &[Argument], from: &str, to: &str) -> Vec<Argument> {
+    let replace = |argument: &Argument| match argument {
+        Argument::Word(word) => Argument::Word(word.replace(from, to)),
+        Argument::Choice(Choice { field, then, otherwise }) => Argument::Choice(Choice {
+            field: field.clone(),
+            then: replaced(then, from, to),
+            otherwise: replaced(otherwise, from, to),
+        }),
+    };
+    arguments.iter().map(replace).collect()
+}
+
 impl Template {
+    /// Its arguments, with `text` in the place of `placeholder`.
+    pub fn with(&self, placeholder: &str, text: &str) -> Vec<Argument> {
+        replaced(self.arguments(), placeholder, text)
+    }
+
     pub fn arguments(&self) -> &[Argument] {
         &self.words[1..]
     }

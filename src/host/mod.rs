@@ -5,6 +5,7 @@
 
 mod blame;
 mod build;
+mod cleanup;
 mod clock;
 mod context;
 mod driver;
@@ -23,6 +24,7 @@ mod turns;
 mod window;
 mod worker;
 
+pub use cleanup::Cleanup;
 pub use clock::{Clock, Stop};
 pub use context::Context;
 pub use job::{Job, Message};

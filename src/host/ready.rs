@@ -84,7 +84,7 @@ impl Ready {
                 let hint = format!("{}: {CRLF_HINT}", has_crlf(subject, &script));
                 StartError { diagnostic: error.diagnostic.hint(hint), ..error }
             })?;
-        refuse_crlf(subject, Stage::Handshake, build::programs(implementation))?;
+        refuse_crlf(subject, Stage::Handshake, implementation.programs())?;
         let unmatched = named.unmatched.iter().map(|glob| {
             let id = &implementation.id;
             Diagnostic::warning(format!("{id}: `sources` has `{glob}`, which matches no file"))
@@ -149,7 +149,7 @@ fn find_toolchain(implementation: &Implementation, launch: &Launch) -> Result<()
     };
     let may_be_built = |program: &str| {
         implementation.build.as_ref().is_some_and(|build| build.program() != program)
-            && build::programs(implementation).any(|argv| argv.program() == program)
+            && implementation.programs().any(|argv| argv.program() == program)
     };
     match build::toolchain(implementation)
         .find(|program| launch.find(program).is_none() && !is_required_file(program))

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock, RwLock};
 use std::time::Duration;
 
 use super::blame::{Settings, Streak};
+use super::cleanup::Cleanup;
 use super::clock::Stop;
 use super::context::Context;
 use super::job::Message;
@@ -70,6 +71,13 @@ impl Shared {
     pub fn send(&self, message: Message) {
         // Nobody listens after a run that was cut short.
         let _ = self.messages.send(message);
+    }
+
+    pub fn cleanup(&self) -> Option<Cleanup> {
+        self.implementation.stop.as_ref()?;
+        let messages = self.messages.clone();
+        let warn = move |warning| drop(messages.send(Message::Warning(warning)));
+        Cleanup::new(&self.context, &self.implementation, &self.launch, warn)
     }
 
     pub fn deliver(&self, done: Vec<(u64, Vec<Answer>)>) {

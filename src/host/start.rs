@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 
-use super::build;
 use super::ready::Ready;
 use super::shared::Shared;
 use super::transport::{Adapter, Programs, Shortage, Unavailable};
@@ -57,8 +56,8 @@ impl Host {
             ..identity
         };
         let plain = implementation.command.is_none();
-        let count =
-            implementation.workers.map_or(if plain { context.jobs } else { 1 }, NonZeroUsize::get);
+        let usual = if plain && !implementation.has_one_process() { context.jobs } else { 1 };
+        let count = implementation.workers.map_or(usual, NonZeroUsize::get);
         let mut host = Self { identity, built, workers: Vec::new(), shared };
         for _ in 0..count.min(context.jobs) {
             let (shared, first) = (host.shared.clone(), adapter.take());
@@ -85,10 +84,11 @@ impl Host {
         self.shared.queue.release(bytes, oldest);
     }
 
-    /// Answers one job in a process of its own, and waits for it.
+    /// Answers one job in a process of its own, and waits for it. No answer if it can have no other.
     pub fn ask_fresh(&self, job: Job) -> Vec<Answer> {
         let shared = &self.shared;
         match &shared.implementation.command {
+            _ if shared.implementation.has_one_process() => Vec::new(),
             Some(argv) => work_aside(shared, Adapter::new(shared, argv, true), job),
             None => work_aside(shared, Programs::new(shared), job),
         }
@@ -136,7 +136,7 @@ fn short(shortage: &Shortage) -> StartError {
 fn greet(shared: &Arc<Shared>) -> Result<(Option<Adapter>, Identity), Unavailable> {
     let implementation = &shared.implementation;
     if let Some(missing) =
-        build::programs(implementation).find(|argv| shared.launch.find(argv.program()).is_none())
+        implementation.programs().find(|argv| shared.launch.find(argv.program()).is_none())
     {
         let cause = format!("`{}` was not found after the build", missing.program());
         return Err(Unavailable::Theirs(cause));
@@ -145,10 +145,8 @@ fn greet(shared: &Arc<Shared>) -> Result<(Option<Adapter>, Identity), Unavailabl
         let mut adapter = Adapter::new(shared, argv, false);
         return adapter.greet().map(|identity| (Some(adapter), identity));
     }
-    let name = build::programs(implementation)
-        .next()
-        .map(|argv| argv.program().to_owned())
-        .unwrap_or_default();
+    let name =
+        implementation.programs().next().map(|argv| argv.program().to_owned()).unwrap_or_default();
     let methods = Some(implementation.exec.keys().cloned().collect());
     Ok((None, Identity { name, language: "exec".to_owned(), methods, ..Identity::default() }))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::installed::Installed;
 use super::language::{self, Language};
-use super::{Named, Subject, programs, project, script, tree};
+use super::{Named, Subject, project, script, tree};
 use crate::config::Implementation;
 use crate::model::{Digest, Fingerprint, wildcard_matches};
 
@@ -157,7 +157,7 @@ fn is_built_natively(subject: Subject<'_>) -> bool {
             })
     };
     subject.implementation.build.is_some()
-        && programs(subject.implementation).all(|argv| is_native(argv.program()))
+        && subject.implementation.programs().all(|argv| is_native(argv.program()))
 }
 
 /// Whether there is reason to think that the watched files are all of its code. There is none for

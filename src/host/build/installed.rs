@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::language::{Language, tool_name};
-use super::{Named, Subject, programs, tree};
+use super::{Named, Subject, tree};
 use crate::config::Argv;
 
 /// Prints the interpreter and where it finds packages. Then, each after `link `, the folder of every
@@ -99,7 +99,7 @@ fn python_flags(subject: Subject<'_>, python: &Path) -> Vec<&'static str> {
         subject.launch.find(argv.program()).is_some_and(|program| program == python)
             && argv.arguments().iter().take_while(|it| it.starts_with('-')).any(|it| it == flag)
     };
-    let is_given = |flag: &&str| programs(subject.implementation).all(|argv| has(argv, flag));
+    let is_given = |flag: &&str| subject.implementation.programs().all(|argv| has(argv, flag));
     ["-S", "-s", "-I"].into_iter().filter(is_given).collect()
 }
 

@@ -15,7 +15,7 @@ mod script;
 mod subject;
 mod tree;
 
-pub use commands::{programs, toolchain};
+pub use commands::toolchain;
 pub use named::Named;
 pub use outdated::outdated_program;
 pub use run::Built;

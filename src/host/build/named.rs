@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::language::{self, Language};
-use super::{Subject, programs, script, toolchain, tree};
+use super::{Subject, script, toolchain, tree};
 use crate::config::Argv;
 
 /// A longer file is not read for the names in it.
@@ -111,7 +111,7 @@ impl Named {
             named.unmatched.extend(found.is_empty().then(|| glob.to_string()));
             named.sources.extend(found.iter().filter_map(|file| file.canonicalize().ok()));
         }
-        for word in BTreeSet::from_iter(programs(implementation).flat_map(Argv::words)) {
+        for word in BTreeSet::from_iter(implementation.programs().flat_map(Argv::words)) {
             named.started.add(subject, word);
         }
         for (name, value) in subject.launch.variables() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::language::Language;
-use super::{Named, Subject, programs, script, tree};
+use super::{Named, Subject, script, tree};
 use crate::model::Diagnostic;
 
 pub fn outdated_program(subject: Subject<'_>, named: &Named) -> Option<Diagnostic> {
@@ -13,7 +13,7 @@ pub fn outdated_program(subject: Subject<'_>, named: &Named) -> Option<Diagnosti
     }
     let modified = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
     let newest = named.sources.iter().max_by_key(|source| modified(source))?;
-    let built_by_others = programs(implementation).filter_map(|argv| {
+    let built_by_others = implementation.programs().filter_map(|argv| {
         let files = argv.words().iter().filter_map(|it| launch.cwd.join(it).canonicalize().ok());
         let files = Vec::from_iter(files);
         if files.iter().any(|file| named.sources.contains(file)) {

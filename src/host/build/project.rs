@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::language::{Language, is_lock_file};
 use super::named::{MAX_SCRIPT_BYTES, Named, words};
-use super::{Subject, programs, tree};
+use super::{Subject, tree};
 use crate::config::{Argv, Implementation};
 
 /// The top of the repository, or else the config's folder.
@@ -19,7 +19,7 @@ pub fn top(root: &Path) -> &Path {
 /// Where an entry's commands lead within its own folder: `dist` for `node dist/main.js`.
 pub fn started_from(root: &Path, entry: &Implementation) -> BTreeSet<PathBuf> {
     let Ok(cwd) = root.join(&entry.cwd).canonicalize() else { return BTreeSet::new() };
-    let all = programs(entry).flat_map(Argv::words).flat_map(|word| words(word));
+    let all = entry.programs().flat_map(Argv::words).flat_map(|word| words(word));
     let first = all.filter_map(|word| {
         match Path::new(word).components().find(|part| *part != Component::CurDir)? {
             Component::Normal(first) => Some(cwd.join(first)),

@@ -37,6 +37,8 @@ pub struct Process {
     /// Its own, and driven by whichever thread owns the process: a reply is parsed where it was
     /// read, and no thread is woken to pass it on.
     runtime: Runtime,
+    /// Dropped once the process is gone.
+    guard: Option<Box<dyn Send>>,
 }
 
 /// Why a process was not waited for to its end.
@@ -109,7 +111,14 @@ impl Process {
         let (stdin, out, err) = group.pipes();
         let input = Input { pipe: stdin, ..Input::default() };
         let (stdout, stderr) = Default::default();
-        Ok(Self { group, input, pipes: (out, err), stdout, stderr, status: None, runtime })
+        let pipes = (out, err);
+        Ok(Self { group, input, pipes, stdout, stderr, status: None, runtime, guard: None })
+    }
+
+    /// Keeps `guard` until the process is gone, however that comes about.
+    pub fn outlived_by(mut self, guard: impl Send + 'static) -> Self {
+        self.guard = Some(Box::new(guard));
+        self
     }
 
     /// Queues input; [`Process::pump`] writes it.
@@ -132,7 +141,7 @@ impl Process {
         if self.status.is_some() {
             return;
         }
-        let Self { group, input, pipes: (out, err), stdout, stderr, status, runtime } = self;
+        let Self { group, input, pipes: (out, err), stdout, stderr, status, runtime, .. } = self;
         runtime.block_on(async {
             let news = poll_fn(|context| {
                 let _ = input.poll_write(context);

@@ -10,6 +10,7 @@ use super::interface::{Received, Shortage, Transport, Unavailable};
 use super::wire::{Wire, Written, unfinished_line};
 use crate::config::Argv;
 use crate::host::blame::{Loss, Reply, Sending, Way};
+use crate::host::cleanup::{Cleanup, naming};
 use crate::host::clock::Clock;
 use crate::host::process::{Process, Unfinished, describe_exit};
 use crate::host::shared::Shared;
@@ -54,9 +55,12 @@ impl Adapter {
     /// Starts the process, and waits for its answer to `initialize`.
     pub fn greet(&mut self) -> Result<Identity, Unavailable> {
         let (shared, argv) = (&*self.shared, &self.argv);
-        let command = shared.launch.command(argv.program(), argv.arguments());
+        let cleanup = shared.cleanup();
+        let arguments = Cleanup::arguments(cleanup.as_ref(), argv);
+        let command = shared.launch.command(argv.program(), &arguments);
         let process = Process::spawn(command, &shared.context.reaper)
-            .map_err(|error| Unavailable::starting(&argv.to_string(), &error))?;
+            .map_err(|error| Unavailable::starting(&argv.to_string(), &error))?
+            .outlived_by(cleanup);
         let wire = Wire::new(shared.context.config.max_line_bytes.get());
         let mut running =
             Running { process, wire, clock: Clock::start(), earlier_stderr: String::new() };
@@ -129,12 +133,16 @@ impl Transport for Adapter {
 
     fn annotate(&mut self, answers: &mut [Answer]) {
         let (handshake, requests) = (protocol::initialize(), mem::take(&mut self.inspected));
+        let words = match self.shared.implementation.stop {
+            Some(_) => naming(self.argv.words(), "orchestrator-by-hand"),
+            None => self.argv.words().to_vec(),
+        };
         let mut lines = vec![handshake.trim_end()];
         for (answer, request) in answers.iter_mut().zip(&requests) {
             lines.push(request);
             let detail = answer.detail_mut();
             detail.request = Some(request.clone());
-            detail.by_hand = Some(self.shared.launch.by_hand(self.argv.words(), &lines));
+            detail.by_hand = Some(self.shared.launch.by_hand(&words, &lines));
         }
     }
 }

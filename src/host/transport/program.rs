@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::arguments::Fields;
 use super::interface::{Received, Shortage, Transport, Unavailable};
-use crate::config::{Call, Encoding, InputFile};
+use crate::config::{Call, Encoding, Implementation, InputFile};
 use crate::host::blame::{Loss, Reply, Sending};
 use crate::host::process::{Bounds, Ended, Unfinished, run_to_end};
 use crate::host::shared::Shared;
@@ -135,8 +135,12 @@ impl Run<'_> {
         let Shared { launch, context, implementation, stop, .. } = self.shared;
         let file = call.file.as_ref().map(|file| self.write_file(file)).transpose()?;
         let path = file.as_ref().map(|file| file.path.as_str());
+        // Named before the input is filled in, since that may hold `{process}` too.
+        let cleanup = self.shared.cleanup();
+        let named = cleanup.as_ref().map(|it| call.command.with(Implementation::PROCESS, &it.name));
+        let template = named.as_deref().unwrap_or(call.command.arguments());
         let (program, arguments) =
-            (call.command.argv.program(), self.input.arguments(call.command.arguments(), path)?);
+            (call.command.argv.program(), self.input.arguments(template, path)?);
         let stdin = call.stdin.as_ref().map(|pointer| self.input.encode(pointer, call.stdin_as));
         let stdin = stdin.transpose()?.unwrap_or_default();
         if self.inspect {

@@ -181,3 +181,26 @@ fn a_timeout_is_stale_only_in_a_suite_that_waits_as_long() {
     project.write("Config.toml", project.read("Config.toml").replace("100ms", "1m"));
     project.run(&[]).exits(1).says("it now passes");
 }
+
+#[test]
+fn an_implementation_keeps_its_entries_in_a_file_of_its_own() {
+    let project = recorded().config("known_divergences = './c/known.json'");
+    project.run(&[]).exits(0).says("1 known");
+    project.run(&["--record-known", "--reason", "other"]).exits(0).says("c/known.json");
+    assert_eq!(entries(&project), Vec::<Value>::new());
+    assert!(project.read("c/known.json").contains("c rounds up"));
+    project.run(&[]).exits(0).says("1 known");
+
+    answer_as(&project, "d");
+    project.run(&[]).exits(1).says("STALE");
+    project.run(&["--record-known", "--reason", "anew"]).exits(0).omits(FILE);
+    assert!(!project.read("c/known.json").contains("c rounds up"));
+    project.run(&[]).exits(0);
+}
+
+#[test]
+fn the_file_of_one_implementation_cannot_excuse_another() {
+    let project = recorded().config(&(support::puppet("e") + "known_divergences = 'e.json'"));
+    std::fs::rename(project.path(FILE), project.path("e.json")).unwrap();
+    project.run(&[]).exits(2).says("e.json").says("has an entry for c");
+}

@@ -55,7 +55,7 @@ pub fn check(
             || corpus.git.is_none()
                 && repo.is_some_and(|repo| repo.holds(&config.root.join(&corpus.path)))
     };
-    let (known, records) = (Known::load(&config.file)?, Records::load(&config.file)?);
+    let (known, records) = (Known::load(config)?, Records::load(&config.file)?);
     let (ledger, now) = (Ledger::load(config)?, Inventory::take(config, &known, versioned, stop)?);
     let (on, mut outcome) = (Gate::on(&config.audit), Outcome::default());
     if on.contains(&Gate::Ledger) {

@@ -139,7 +139,7 @@ fn judge_sharers(
     }
     let sharing = count(cases.len(), "more input");
     app.console.print(&format!("running {sharing} of the same goldens\n"));
-    let policy = Policy { known: Known::load(&config.file)?.by_case(None), ..Policy::default() };
+    let policy = Policy { known: Known::load(config)?.by_case(None), ..Policy::default() };
     let mut pool = app.pool(config, suite)?;
     pool.ask_each(&policy, cases, |result| _ = acceptor.note(&result, true));
     trust(pool.finish(&mut |event| app.aside(event)))

@@ -19,7 +19,7 @@ pub fn run(app: &App, args: &RunArgs, id: &str) -> ExitResult {
     let mut case = corpus::find(&config, &suite, id)?;
     let skip = case.skip.take();
     case.exemptions.retain(|exemption| exemption.field.is_some());
-    let known = known_in(&Known::load(&config.file)?, &config, &suite);
+    let known = known_in(&Known::load(&config)?, &config, &suite);
     let policy =
         Policy { known, min_evidence: suite.min_evidence, inspect: true, ..Policy::default() };
     let single =

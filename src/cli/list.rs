@@ -48,7 +48,7 @@ pub fn validate(app: &App, args: &RunArgs) -> ExitResult {
         !app.stop.is_set()
     });
     let mut problems = loaded.problems();
-    problems.extend(Known::load(&config.file).err());
+    problems.extend(Known::load(&config).err());
     problems.iter().for_each(|problem| app.console.diagnostic(problem));
     let (errors, warnings): (Vec<_>, Vec<_>) =
         problems.iter().partition(|problem| problem.is_error());

@@ -18,7 +18,7 @@ pub fn run(app: &App, args: &RunArgs, config: &Config, options: &Options) -> Exi
         None if !args.cause.is_empty() => Err(no_reason("recording a cause needs --reason"))?,
         _ => {}
     }
-    let mut recorder = Recorder::new(&Known::load(&config.file)?, config, &options.request.suite);
+    let mut recorder = Recorder::new(&Known::load(config)?, config, &options.request.suite);
     let summary = cache::run(app, args, config, options, &mut |event| recorder.event(event))?;
     if !summary.is_trusted() {
         Err(Diagnostic::error("nothing was recorded, since the run cannot be trusted"))?;
@@ -57,9 +57,11 @@ pub fn no_such_cause(id: &CauseId) -> Diagnostic {
         .hint("nothing was written; a run prints the id of each cause after CAUSE")
 }
 
-/// Changes the file, and says how.
+/// Changes the files, and says how.
 pub fn amend(config: &Config, amendment: &Amendment) -> Result<String, Diagnostic> {
-    Known::amend(&config.file, &amendment.removed, &amendment.added)?;
+    let written = Known::amend(config, &amendment.removed, &amendment.added)?;
     let (added, removed) = (count(amendment.added.len(), "divergence"), amendment.removed.len());
-    Ok(format!("{}: recorded {added}, and dropped {removed} that no longer held", Known::FILE))
+    let written = Vec::from_iter(written.iter().map(|file| file.display().to_string())).join(", ");
+    let files = if written.is_empty() { "no file changed" } else { &written };
+    Ok(format!("{files}: recorded {added}, and dropped {removed} that no longer held"))
 }

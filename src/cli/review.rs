@@ -91,7 +91,7 @@ pub fn run(app: &App, args: &ReviewArgs) -> ExitResult {
 }
 
 fn find(app: &App, config: &Config, options: &Options) -> Result<Found, Problems> {
-    let mut recorder = Recorder::new(&Known::load(&config.file)?, config, &options.request.suite);
+    let mut recorder = Recorder::new(&Known::load(config)?, config, &options.request.suite);
     let (mut progress, mut causes) = (Progress::new(app.console), Causes::default());
     let (mut plan, mut failed, mut warnings) = (None, Vec::new(), Vec::new());
     let summary = run_suite(config, options, Source::Live(None), &mut |event| {

@@ -31,7 +31,7 @@ struct Printed<'a> {
 
 pub fn run(app: &App, args: &UpdateArgs) -> ExitResult {
     let config = Config::load(&app.global.config)?;
-    let (known, mut warnings) = (Known::load(&config.file)?, Vec::new());
+    let (known, mut warnings) = (Known::load(&config)?, Vec::new());
     let only = args.repository.as_deref().unwrap_or_default();
     let moves = update::plan(&config, only, args.rev.as_ref(), &mut warnings)?;
     let changes = Changes::of(&config, &moves, &known.entries, &mut warnings).map_err(

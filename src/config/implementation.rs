@@ -58,6 +58,8 @@ pub struct Implementation {
     /// Its answer is the expected value where a case has none.
     #[serde(default)]
     pub oracle: bool,
+    /// The file that its known divergences are kept in, apart from those of the others.
+    pub known_divergences: Option<PathBuf>,
     /// A missing toolchain is a warning, not an error.
     #[serde(default)]
     pub optional: Optional,

@@ -42,7 +42,7 @@ pub fn targets(config: &Config, suite: &Suite, id: Option<&str>) -> Result<Vec<T
     let whole = Suite { paths: None, allow_tests: None, ..suite.clone() };
     let narrowed = suite.paths.is_some() || suite.allow_tests.is_some();
     let mut recorded = if narrowed { single_steps(&config, &whole)? } else { cases.clone() };
-    let known = Known::load(&config.file)?.by_case(suite.variant());
+    let known = Known::load(&config)?.by_case(suite.variant());
     let is_saved = |case: &Case| regressions::is_saved(&config, &case.origin.file.path);
     recorded.retain(|case| is_saved(case) || known.contains_key(&case.id));
 

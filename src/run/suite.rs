@@ -69,7 +69,7 @@ fn conduct(
     sink: &mut Sink<'_>,
 ) -> Result<(Plan, Summary), Problems> {
     let (clock, started, request) = (Instant::now(), SystemTime::now(), &options.request);
-    let known = Known::load(&config.file);
+    let known = Known::load(config);
     thread::scope(|scope| {
         let mut stream = Stream::start(scope, config, request);
         let chosen = choose(config, request, matches!(source, Source::Live(Some(_))));

@@ -1,14 +1,15 @@
-//! `known-divergences.json`.
+//! `known-divergences.json`, and the files of implementations that keep their own.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::config::Config;
 use crate::files;
-use crate::model::{Diagnostic, Divergence};
+use crate::model::{Diagnostic, Divergence, Name};
 
 /// Wrong answers that are excused, grouped by reason.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -38,20 +39,57 @@ pub struct Known {
 }
 
 impl Known {
-    pub const FILE: &str = "known-divergences.json";
+    const FILE: &str = "known-divergences.json";
 
-    fn path(config_file: &Path) -> PathBuf {
-        config_file.with_file_name(Self::FILE)
+    fn shared_file(config: &Config) -> PathBuf {
+        config.file.with_file_name(Self::FILE)
     }
 
-    /// Reads the file beside a config. Without one, nothing is known.
-    pub fn load(config_file: &Path) -> Result<Self, Diagnostic> {
-        let path = Self::path(config_file);
+    /// Where an implementation's entries belong; nowhere if the config lacks it.
+    fn file_of(config: &Config, id: &str) -> Option<PathBuf> {
+        let own = &config.implementations.iter().find(|entry| entry.id == id)?.known_divergences;
+        let below =
+            own.iter().flat_map(|own| own.components()).filter(|it| *it != Component::CurDir);
+        Some(match own {
+            Some(_) => config.file.with_file_name(PathBuf::from_iter(below)),
+            None => Self::shared_file(config),
+        })
+    }
+
+    /// Reads the file beside a config, and those of its implementations.
+    pub fn load(config: &Config) -> Result<Self, Diagnostic> {
+        let files = Self::by_file(config)?.into_values();
+        Ok(Self { entries: files.flat_map(|known| known.entries).collect() })
+    }
+
+    fn by_file(config: &Config) -> Result<BTreeMap<PathBuf, Self>, Diagnostic> {
+        let own = config.implementations.iter().filter_map(|it| Self::file_of(config, &it.id));
+        let (shared, mut by_file) = (Self::shared_file(config), BTreeMap::new());
+        for path in BTreeSet::from_iter(own.chain([shared.clone()])) {
+            let known = Self::read(&path)?;
+            // Whoever keeps one implementation's file must not excuse another with it.
+            let is_foreign =
+                |id: &&Name| Self::file_of(config, id).is_some_and(|file| file != path);
+            let mut ids = known.entries.iter().map(|entry| &entry.implementation);
+            if path != shared
+                && let Some(id) = ids.find(is_foreign)
+            {
+                let cause = format!("has an entry for {id}, and is not its `known_divergences`");
+                let hint = format!("delete that entry, or move it to {}", Self::FILE);
+                return Err(Diagnostic::error(cause).in_file(path.display()).hint(hint));
+            }
+            by_file.insert(path, known);
+        }
+        Ok(by_file)
+    }
+
+    /// Without the file, nothing is known.
+    fn read(path: &Path) -> Result<Self, Diagnostic> {
         if path.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
         let shown = path.display().to_string();
-        Self::parse(&files::read_text(&path, &shown, files::MAX_FILE_BYTES)?, &shown)
+        Self::parse(&files::read_text(path, &shown, files::MAX_FILE_BYTES)?, &shown)
     }
 
     pub fn parse(text: &str, shown: &str) -> Result<Self, Diagnostic> {
@@ -86,27 +124,38 @@ impl Known {
         by_case
     }
 
-    /// Drops and adds entries in the file as it is now, so that what was edited or recorded since a
-    /// run read it survives.
+    /// Drops and adds entries in the files as they are now, so that what was edited or recorded
+    /// since a run read them survives. Each entry goes where it belongs. Gives the files written.
     pub fn amend(
-        config_file: &Path,
+        config: &Config,
         removed: &[Divergence],
         added: &[Divergence],
-    ) -> Result<(), Diagnostic> {
-        if removed.is_empty() && added.is_empty() {
-            return Ok(());
-        }
-        let _lock = files::lock(&Self::path(config_file))?;
-        let mut known = Self::load(config_file)?;
+    ) -> Result<Vec<PathBuf>, Diagnostic> {
+        let shared = Self::shared_file(config);
+        let _lock = files::lock(&shared)?;
+        let old = Self::by_file(config)?;
         let removed: HashSet<_> = removed.iter().map(identity).collect();
-        known.entries.retain(|entry| !removed.contains(&identity(entry)));
-        let mut present: HashSet<_> = known.entries.iter().map(identity).collect();
-        known.entries.extend(added.iter().filter(|entry| present.insert(identity(entry))).cloned());
-        known.save(config_file)
+        let kept =
+            old.iter().flat_map(|(path, known)| known.entries.iter().map(move |it| (path, it)));
+        let kept = kept.filter(|(_, entry)| !removed.contains(&identity(entry)));
+        let mut new = BTreeMap::from_iter(old.keys().map(|path| (path.clone(), Self::default())));
+        let mut present = HashSet::new();
+        for (path, entry) in kept.chain(added.iter().map(|entry| (&shared, entry))) {
+            let file = Self::file_of(config, &entry.implementation).unwrap_or_else(|| path.clone());
+            new.entry(file)
+                .or_default()
+                .entries
+                .extend(present.insert(identity(entry)).then(|| entry.clone()));
+        }
+        let mut changed =
+            Vec::from_iter(new.iter().filter(|(path, it)| it.entries != old[*path].entries));
+        // An entry that moves is in its new file before it leaves the old one.
+        changed.sort_by_key(|(path, _)| **path == shared);
+        changed.into_iter().map(|(path, known)| known.save(path).map(|()| path.clone())).collect()
     }
 
     /// Writes the file sorted, with one entry a line, so that a change is easy to review.
-    fn save(&self, config_file: &Path) -> Result<(), Diagnostic> {
+    fn save(&self, path: &Path) -> Result<(), Diagnostic> {
         let mut by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for entry in &self.entries {
             by_reason
@@ -127,7 +176,7 @@ impl Known {
             "{{\n  \"schema\": {},\n  \"divergences\": [{groups}\n  ]\n}}\n",
             to_json(&Version::V1)
         );
-        files::write(&Self::path(config_file), text)
+        files::write(path, text)
     }
 }
 

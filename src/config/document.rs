@@ -8,6 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::check::Checker;
+use super::matrix;
 use super::source::{MAX_PROBLEMS, Source};
 use crate::files;
 use crate::model::{Diagnostic, Problems, suggestion};
@@ -30,12 +31,34 @@ impl Document {
         expand: bool,
         check: impl FnOnce(&T, &mut Checker),
     ) -> Result<T, Problems> {
+        self.read_after(|_| Vec::new(), expand, check)
+    }
+
+    /// The same for a config, in which each `matrix` is unfolded first.
+    pub(super) fn read_config<T: DeserializeOwned>(
+        &self,
+        expand: bool,
+        check: impl FnOnce(&T, &mut Checker),
+    ) -> Result<T, Problems> {
+        self.read_after(matrix::unfold, expand, check)
+    }
+
+    fn read_after<T: DeserializeOwned>(
+        &self,
+        prepare: fn(&mut DeValue<'_>) -> Vec<(Diagnostic, Range<usize>)>,
+        expand: bool,
+        check: impl FnOnce(&T, &mut Checker),
+    ) -> Result<T, Problems> {
         let (table, errors) = DeTable::parse_recoverable(&self.0.text);
         let mut problems: Vec<_> =
             errors.iter().take(MAX_PROBLEMS).map(|error| self.describe(error)).collect();
         // After a syntax error the parser guesses, so only the first on each line is worth showing.
         problems.dedup_by_key(|problem| problem.line);
         let mut root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+        if problems.is_empty() {
+            let faults = prepare(root.get_mut()).into_iter();
+            problems.extend(faults.map(|(fault, span)| self.0.place(fault, span)));
+        }
         if problems.is_empty() {
             if expand {
                 self.expand(&mut root, &mut problems);
@@ -48,6 +71,8 @@ impl Document {
             }
         }
         problems.sort_by_key(|problem| problem.line);
+        // Each version of a `matrix` repeats the faults of its entry.
+        problems.dedup_by(|one, other| (one.line, &one.cause) == (other.line, &other.cause));
         Err(Problems(problems))
     }
 
@@ -157,6 +182,11 @@ fn expand(mut rest: &str) -> Result<String, Diagnostic> {
         let (inside, after) = after.split_once('}').ok_or_else(unclosed)?;
         let (name, default) =
             inside.split_once(":-").map_or((inside, None), |(name, default)| (name, Some(default)));
+        if let Some(key) = name.strip_prefix("matrix.") {
+            return Err(Diagnostic::error(format!(
+                "this entry has no `matrix` with the key `{key}`"
+            )));
+        }
         let set = std::env::var(name).ok().filter(|value| default.is_none() || !value.is_empty());
         out.push_str(set.as_deref().or(default).ok_or_else(|| {
             Diagnostic::error(format!("the environment variable {name} is not set"))

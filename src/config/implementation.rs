@@ -17,6 +17,10 @@ use crate::model::{Diagnostic, Name};
 pub struct Implementation {
     #[schemars(with = "String")]
     pub id: Name,
+    /// One key and its values: an implementation `ID@VALUE` for each, with `${matrix.KEY}` in its
+    /// strings.
+    #[serde(default)]
+    pub matrix: BTreeMap<String, Vec<String>>,
     /// Starts the adapter.
     pub command: Option<Argv>,
     /// In place of an adapter: for each method, the plain programs that answer it.
@@ -157,6 +161,16 @@ fn seconds<const N: u64>() -> Seconds {
 impl Implementation {
     /// In an entry with `stop`, this stands for the name of one process.
     pub const PROCESS: &str = "{process}";
+
+    /// The id of the entry whose `matrix` it is a version of.
+    pub fn version_of(&self) -> Option<&str> {
+        self.id.strip_suffix(self.matrix.values().flatten().next()?)?.strip_suffix('@')
+    }
+
+    /// Whether `name` is its id, or that of all its versions.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.id == name || self.version_of() == Some(name)
+    }
 
     /// The programs that the adapter, or the plain programs, are started with.
     pub fn programs(&self) -> impl Iterator<Item = &Argv> {

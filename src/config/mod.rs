@@ -9,6 +9,7 @@ pub mod fuzz;
 pub mod golden;
 mod implementation;
 pub mod json_cases;
+mod matrix;
 pub mod normalise;
 mod path_rules;
 mod paths;

@@ -12,7 +12,7 @@ use super::implementation::Written;
 use super::suite::{Set, SkipPath, SkipTest};
 use super::{Checker, Corpus, Document, Implementation, Optional, Suite};
 use crate::files;
-use crate::model::{Diagnostic, Problems, suggestion};
+use crate::model::{Diagnostic, Name, Problems, suggestion};
 
 /// Paths are relative to this file, and commands run in its folder.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -95,11 +95,11 @@ impl Config {
                 "run `orchestrator init` to start a project here, or name a config with --config",
             ),
         })?;
-        let mut config = document.read(true, |config: &Self, at| {
+        let mut config = document.read_config(true, |config: &Self, at| {
             config.check(at);
             at.each("corpus", &config.corpora, check_format);
         })?;
-        document.read::<Written>(false, |_, _| {})?.note_in(&mut config.implementations);
+        document.read_config::<Written>(false, |_, _| {})?.note_in(&mut config.implementations);
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         config.root = folder
@@ -117,6 +117,12 @@ impl Config {
         at.unique("implementation", &self.implementations, |entry| &entry.id);
         at.unique("suite", &self.suites, |entry| &entry.id);
         at.each("implementation", &self.implementations, Implementation::check);
+        at.each("implementation", &self.implementations, |entry, at| {
+            if let Some(id) = entry.version_of().filter(|id| *id == "all" || ids.contains(id)) {
+                let cause = format!("`{id}` cannot name all these versions, since it is taken");
+                at.report("id", Diagnostic::error(cause));
+            }
+        });
         at.each("corpus", &self.corpora, |corpus, at| corpus.check(&ids, at));
         at.each("suite", &self.suites, |suite, at| suite.check(&ids, &sets, at));
         at.each("set", &self.sets, |set, at| set.check(&sets, at));
@@ -130,6 +136,24 @@ impl Config {
 
     pub fn implementation_ids(&self) -> Vec<&str> {
         self.implementations.iter().map(|entry| entry.id.as_str()).collect()
+    }
+
+    /// The ids, and those that stand for all the versions of a `matrix`.
+    pub fn implementation_names(&self) -> Vec<&str> {
+        let mut entries =
+            Vec::from_iter(self.implementations.iter().filter_map(|it| it.version_of()));
+        entries.dedup();
+        [self.implementation_ids(), entries].concat()
+    }
+
+    /// These names and the versions that they stand for, if they stand for any.
+    pub fn with_versions(&self, names: &[Name]) -> Option<Vec<Name>> {
+        let is_named = |entry: &&Implementation| {
+            entry.version_of().is_some_and(|id| names.iter().any(|name| name == id))
+        };
+        let mut versions = self.implementations.iter().filter(is_named).peekable();
+        versions.peek()?;
+        Some(names.iter().chain(versions.map(|version| &version.id)).cloned().collect())
     }
 
     pub(super) fn skipped_tests(&self) -> impl Iterator<Item = &SkipTest> {
@@ -177,7 +201,7 @@ impl Config {
         suite: &Suite,
         named: &[String],
     ) -> Result<Vec<Implementation>, Diagnostic> {
-        let ids = self.implementation_ids();
+        let ids = self.implementation_names();
         if let Some(name) =
             named.iter().find(|name| *name != "all" && !ids.contains(&name.as_str()))
         {
@@ -187,7 +211,7 @@ impl Config {
         let by_name = !named.is_empty() && named.iter().all(|name| name != "all");
         let mut chosen = self.implementations.clone();
         chosen.retain(|entry| match by_name {
-            true => named.iter().any(|name| entry.id == *name),
+            true => named.iter().any(|name| entry.is_named(name)),
             false => suite.runs(&entry.id),
         });
         for entry in &mut chosen {

@@ -103,6 +103,10 @@ impl<'a> Reading<'a> {
         let Self { config, files, log, ids, methods, .. } = self;
         let format = formats::named(&corpus.format);
         let mut take = |corpus: &Corpus, mut case: Case, wanted: bool| {
+            if let Some(all) = case.implementations.as_ref().and_then(|it| config.with_versions(it))
+            {
+                case.implementations = Some(all.into());
+            }
             adopt(corpus, &mut case);
             (case.format, case.index) = (format.name(), ids.count());
             methods.note(&case);

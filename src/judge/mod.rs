@@ -16,6 +16,7 @@ mod ruling;
 mod step;
 mod symptom;
 mod verdict;
+mod versions;
 mod view;
 mod vote;
 mod walk;

@@ -54,7 +54,9 @@ impl<'a> Hearing<'a> {
         let (mut support, first_finding) = (Support::default(), ruling.findings.len());
         for comparer in Comparer::each(rules, &fields) {
             let (support, findings) = (&mut support, &mut ruling.findings);
-            Vote { comparer, step: index, stated: step.evidence, support, findings }.hold(&voters);
+            let share_a_vote = &|one, other| self.share_a_vote(one, other);
+            Vote { comparer, step: index, share_a_vote, stated: step.evidence, support, findings }
+                .hold(&voters);
         }
         for voter in voters.iter().filter(|_| several) {
             earlier.insert(&self.answers[voter.answer].implementation, voter.choices.to_vec());

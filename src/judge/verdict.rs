@@ -80,7 +80,8 @@ pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdic
     }
     let stale =
         stale.into_iter().map(|(entry, cause)| Stale { entry: entry.clone(), cause }).collect();
-    Verdict { status, evidence, reason, marks, findings: ruling.findings, stale }
+    let changed_in = standard.hearing(case, answers).changes();
+    Verdict { status, evidence, reason, marks, findings: ruling.findings, changed_in, stale }
 }
 
 fn why_skipped(case: &Case, answers: &[Answer], marks: &[Mark]) -> String {

@@ -23,6 +23,8 @@ pub struct Voter<'a> {
 pub struct Vote<'a> {
     pub comparer: Comparer<'a>,
     pub step: usize,
+    /// Of two answers, by their indexes.
+    pub share_a_vote: &'a dyn Fn(usize, usize) -> bool,
     /// What the step's expected value is stated to be.
     pub stated: Evidence,
     pub support: &'a mut Support,
@@ -118,7 +120,10 @@ impl Vote<'_> {
 
     fn cross_check(&mut self, voters: &[Voter<'_>], matched: &[&View<'_>]) {
         let comparer = Comparer { matched, ..self.comparer };
-        let disputes = Disputes::new(voters.len(), |left, right| {
+        let of_answers = self.share_a_vote;
+        let share_a_vote =
+            |one: usize, other: usize| of_answers(voters[one].answer, voters[other].answer);
+        let disputes = Disputes::new(voters.len(), &share_a_vote, |left, right| {
             let [left, right] = [voters[left], voters[right]];
             let relation = comparer.relate(left.view, right.view, Against::Answer);
             self.support.agreement.note(relation, [left.answer, right.answer]);

@@ -99,6 +99,8 @@ pub struct Identity {
     /// Globs; `None` if it did not say.
     pub methods: Option<Vec<String>>,
     pub oracle: bool,
+    /// The id of the entry whose `matrix` it is a version of.
+    pub version_of: Option<Name>,
     pub fingerprint: Fingerprint,
 }
 

@@ -225,6 +225,8 @@ pub struct Verdict {
     /// One for each answer, in their order.
     pub marks: Vec<Mark>,
     pub findings: Vec<Finding>,
+    /// The versions of a `matrix` that answer otherwise than the one before.
+    pub changed_in: Vec<Name>,
     pub stale: Vec<Stale>,
 }
 

@@ -88,6 +88,7 @@ pub fn findings(result: &CaseResult, paint: Paint) -> String {
     if result.verdict.findings.iter().any(conflicted) {
         out += "  the expected value has a merge conflict: resolve it, or let --accept write it anew\n";
     }
+    out.extend(changed_in(result).map(|line| format!("  {line}\n")));
     if result.case.cross && !result.verdict.findings.is_empty() {
         out += &matrix(result, paint);
     }
@@ -100,6 +101,12 @@ pub fn findings(result: &CaseResult, paint: Paint) -> String {
     }
     out.extend(choices::line(result).map(|line| format!("  {line}\n")));
     out
+}
+
+/// In which versions of a `matrix` the answer changes, if in any.
+pub fn changed_in(result: &CaseResult) -> Option<String> {
+    let versions = &result.verdict.changed_in;
+    (!versions.is_empty()).then(|| format!("changed in {}", versions.join(", ")))
 }
 
 pub fn names<'a>(result: &CaseResult, groups: impl IntoIterator<Item = &'a Group>) -> String {

@@ -82,6 +82,9 @@ pub struct ResultRecord<'a> {
     evidence: Evidence,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
+    /// The versions of a `matrix` that answer otherwise than the one before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changed_in: Option<Vec<&'a str>>,
     /// For each implementation, the answer that decides its status.
     implementations: BTreeMap<&'a str, AnswerRecord<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -172,6 +175,8 @@ impl<'a> ResultRecord<'a> {
             status: verdict.status,
             evidence: verdict.evidence,
             reason: verdict.reason.as_deref(),
+            changed_in: (!verdict.changed_in.is_empty())
+                .then(|| verdict.changed_in.iter().map(|id| id.as_str()).collect()),
             implementations: implementations.collect(),
             findings: (!verdict.findings.is_empty()).then(|| findings.collect()),
         }

@@ -13,7 +13,8 @@ use super::table::Table;
 use super::text::{self, count, safe};
 use super::triage::{every_cause, triage};
 use crate::model::{
-    CaseResult, CaseStatus, Conclusion, Diagnostic, Event, Evidence, Plan, Stale, Summary,
+    CaseResult, CaseStatus, Conclusion, Diagnostic, Event, Evidence, Identity, Name, Plan, Stale,
+    Summary,
 };
 
 /// Without `--verbose`, no more than this many of each are printed.
@@ -34,6 +35,8 @@ pub struct Terminal {
     evidence: BTreeMap<Evidence, usize>,
     skips: BTreeMap<String, usize>,
     claims: Claims,
+    /// For each version of a `matrix`, how many cases changed in it.
+    changed: BTreeMap<Name, usize>,
     choices: ChoiceList,
 }
 
@@ -51,6 +54,7 @@ impl Terminal {
             evidence,
             skips,
             claims,
+            changed: BTreeMap::new(),
             choices: ChoiceList::default(),
         }
     }
@@ -77,6 +81,7 @@ impl Terminal {
         };
         self.table.add(result, &plan.implementations);
         self.claims.add(result);
+        verdict.changed_in.iter().for_each(|id| *self.changed.entry(id.clone()).or_default() += 1);
         self.choices.add(result, console.verbose);
         match (verdict.status, &verdict.reason) {
             (CaseStatus::Passed, _) => *self.evidence.entry(verdict.evidence).or_default() += 1,
@@ -113,6 +118,10 @@ impl Terminal {
         }
         let (stale, faults) = (stale(summary, self.console), faults(plan, summary, self.console));
         sections.extend([stale, faults, self.skips(summary)]);
+        let changed = plan.implementations.iter().filter_map(|Identity { id, .. }| {
+            Some(format!("changed in {id}: {}\n", count(*self.changed.get(id)?, "case")))
+        });
+        sections.push(changed.collect());
         sections.retain(|section| !section.is_empty());
         self.console.print(
             &sections.iter().flat_map(|section| ["\n", section]).chain(["\n"]).collect::<String>(),

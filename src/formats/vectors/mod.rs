@@ -210,7 +210,7 @@ fn parity<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Option
 /// A corpus is shared between configs, so a name that this one lacks is only a warning.
 fn allowlist<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Option<Arc<[Name]>> {
     let names = object.strings("implementations", loader)?;
-    let known = loader.config.implementation_ids();
+    let known = loader.config.implementation_names();
     for name in names.iter().filter(|name| !known.is_empty() && !known.contains(&name.as_str())) {
         let warning = object.file.warning(
             object.get("implementations")?,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::{Survey, may_skip_build};
 use super::{Named, Subject, tree};
-use crate::config::Argv;
+use crate::config::{Argv, Implementation};
 use crate::files;
 use crate::model::{Digest, Fingerprint};
 
@@ -58,8 +58,11 @@ impl Subject<'_> {
         let Some(command) = &self.implementation.build else {
             return done(Survey::take(self)?, false);
         };
-        let file = self.context.config.state_folder().join("build").join(&*self.implementation.id);
-        let _lock = self.lock(&file)?;
+        let stamps = self.context.config.state_folder().join("build");
+        let file = stamps.join(&*self.implementation.id);
+        // The versions of a `matrix` tend to be built in one folder.
+        let entry = self.implementation.version_of().unwrap_or(&self.implementation.id);
+        let _lock = self.lock(&stamps.join(entry))?;
         let (old, before) = (Stamp::read(&file), Survey::take(self)?);
         let may_skip = may_skip_build(self, &before.named);
         if !forced && may_skip && old.whole.is_some() && old.whole == before.fingerprint.whole {
@@ -82,11 +85,37 @@ impl Subject<'_> {
         let mut made = statuses(&after.named);
         made.retain(|path, now| stamp.made.contains(path) || earlier.get(path) != Some(now));
         stamp.made = made.into_keys().collect();
+        if let Err(cause) = self.refuse_shared_program(&stamps, &stamp) {
+            stamp.write(&file);
+            return Err(cause);
+        }
         (stamp.inputs, stamp.means) = (Some(before.inputs), Some(after.means));
         stamp.whole = after.fingerprint.whole.filter(|_| after.inputs == before.inputs);
         stamp.write(&file);
         let just_now = has_work || after.fingerprint.named != before.fingerprint.named;
         done(after, just_now)
+    }
+
+    /// Versions that build one file would all run whichever was built last.
+    fn refuse_shared_program(self, stamps: &Path, own: &Stamp) -> Result<(), String> {
+        let (config, entry) = (&self.context.config, self.implementation.version_of());
+        let recipe = |it: &Implementation| (it.build.as_ref().map(Argv::to_string), it.env.clone());
+        let versions = config.implementations.iter().filter(|other| {
+            entry.is_some()
+                && other.version_of() == entry
+                && recipe(other) != recipe(self.implementation)
+        });
+        for other in versions {
+            let theirs = Stamp::read(&stamps.join(&*other.id)).made;
+            if let Some(file) = own.made.intersection(&theirs).next() {
+                let file = file.strip_prefix(&config.root).unwrap_or(file).display();
+                return Err(format!(
+                    "{} builds {file} too, and each version needs its own",
+                    other.id
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Shards on one machine must not build in one folder at once.

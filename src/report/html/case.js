@@ -142,10 +142,11 @@ function briefView(one) {
   ];
 }
 
-function detailView({ description, reason, findings, steps }) {
+function detailView({ description, reason, changed, findings, steps }) {
   return [
     description && element("p", visible(description[0])),
     reason && element("p", visible(reason)),
+    changed && element("p", changed),
     findings.map(findingView),
     steps.map(stepView),
   ];

@@ -6,7 +6,7 @@ use super::sides::Sides;
 use crate::model::{
     Answer, CaseResult, Expectation, Finding, FindingKind, Instability, Mark, Outcome, Status, Step,
 };
-use crate::report::failure::headline;
+use crate::report::failure::{changed_in, headline};
 use crate::report::text;
 
 const TEXT_BYTES: usize = 1500;
@@ -39,6 +39,8 @@ impl Excerpt {
 pub struct Detail<'a> {
     description: Option<Excerpt>,
     reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changed: Option<String>,
     findings: Vec<FindingDetail<'a>>,
     steps: Vec<StepDetail<'a>>,
 }
@@ -118,6 +120,7 @@ impl<'a> Detail<'a> {
         Self {
             description: description.as_deref().map(Excerpt::new),
             reason: verdict.reason.as_deref(),
+            changed: changed_in(result),
             findings: verdict.findings.iter().map(finding).collect(),
             steps: (0..)
                 .zip(&case.steps)

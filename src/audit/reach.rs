@@ -49,7 +49,10 @@ impl<'a> Suites<'a> {
                     && !case.exemptions.iter().any(|exemption| exemption.covers(id, None))
                     && !known.iter().any(excuses)
             };
-            let takers: Vec<_> = self.config.implementations.iter().filter(judged).collect();
+            let mut takers: Vec<_> = self.config.implementations.iter().filter(judged).collect();
+            if !takers.iter().any(|taker| taker.is_live()) {
+                takers.clear();
+            }
             let oracles = takers.iter().filter(|taker| taker.oracle);
             let oracles = Vec::from_iter(oracles.map(|taker| taker.id.clone()));
             // A repository of vectors alone leaves the implementations to its users.

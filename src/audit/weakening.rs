@@ -136,11 +136,20 @@ fn implementations(old: &Config, new: &Config) -> Vec<Loosening> {
             None => off.push(loosening(format!("implementation.{}", was.id), "on", "off")),
         }
     }
+    // A baseline excuses whatever it gets wrong too.
+    let baseline =
+        |config: &Config| Some(config.implementations.iter().find(|it| it.baseline)?.id.clone());
+    if let (None, Some(id)) = (baseline(old), baseline(new)) {
+        off.push(loosening("baseline".to_owned(), "none", id));
+    }
     for (was, is) in kept {
         let id = &is.id;
         if is.optional > was.optional {
             let [from, to] = [was, is].map(|entry| entry.optional.describe());
             off.push(loosening(format!("implementation.{id}"), from, to));
+        }
+        if was.is_live() && !is.is_live() {
+            off.push(loosening(format!("implementation.{id}"), "under test", "not under test"));
         }
         let left = new.suites.iter().filter(|suite| {
             !suite.runs(id) && old.suite(Some(&suite.id)).is_ok_and(|before| before.runs(id))

@@ -8,7 +8,8 @@ use super::exit::Exit;
 use super::flags::RunArgs;
 use super::record::no_such_cause;
 use super::reporting::announce;
-use crate::config::Config;
+use crate::config::{Config, Implementation};
+use crate::corpus::Query;
 use crate::judge::symptoms;
 use crate::model::{
     Case, CaseResult, CauseId, Diagnostic, Event, Expectation, Fault, Problems, Summary,
@@ -37,6 +38,7 @@ pub fn run(
         let cause = format!("suite `{suite}` changes its cases, so it has nothing to accept");
         return Err(Diagnostic::error(cause).hint("use a suite that runs them as written").into());
     }
+    let options = &only_live(config, options)?;
     let mut acceptor = Acceptor::new(args.force);
     let mut details = Details::new();
     let (mut idle, mut others) = (Vec::from_iter(&args.cause), HashSet::new());
@@ -86,6 +88,21 @@ pub fn run(
         true => Ok(Accepted { cases, exit }),
         false => Err(Problems(errors)),
     }
+}
+
+/// An older answer must neither be accepted, nor keep a new one from it.
+fn only_live(config: &Config, options: &Options) -> Result<Options, Diagnostic> {
+    let (mut options, all) = (options.clone(), &config.implementations);
+    let Query { suite, selection, .. } = &mut options.request;
+    let is_named = |it: &Implementation| selection.implementations.iter().any(|id| it.is_named(id));
+    if let Some(Implementation { id, .. }) = all.iter().find(|it| !it.is_live() && is_named(it)) {
+        return Err(Diagnostic::error(format!(
+            "{id} is not under test, so its answers cannot be accepted"
+        )));
+    }
+    let live = all.iter().filter(|entry| entry.is_live() && suite.runs(&entry.id));
+    suite.implementations = Some(live.map(|entry| entry.id.to_string()).collect());
+    Ok(options)
 }
 
 /// The findings of the cases that are left alone, by index.

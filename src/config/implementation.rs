@@ -64,6 +64,10 @@ pub struct Implementation {
     pub oracle: bool,
     /// The file that its known divergences are kept in, apart from those of the others.
     pub known_divergences: Option<PathBuf>,
+    /// The release that the others must be no worse than. Its wrong answers fail no case, and
+    /// excuse the same ones of the others.
+    #[serde(default)]
+    pub baseline: bool,
     /// A missing toolchain is a warning, not an error.
     #[serde(default)]
     pub optional: Optional,
@@ -170,6 +174,11 @@ impl Implementation {
     /// Whether `name` is its id, or that of all its versions.
     pub fn is_named(&self, name: &str) -> bool {
         self.id == name || self.version_of() == Some(name)
+    }
+
+    /// Whether it is under test, so that its answers can pass or fail a case.
+    pub fn is_live(&self) -> bool {
+        !self.baseline
     }
 
     /// The programs that the adapter, or the plain programs, are started with.

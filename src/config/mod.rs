@@ -1,6 +1,7 @@
 //! `Config.toml` as checked, typed settings, and which cases a suite selects.
 
 pub mod audit;
+mod baseline;
 mod check;
 mod corpus;
 mod document;

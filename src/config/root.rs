@@ -123,6 +123,7 @@ impl Config {
                 at.report("id", Diagnostic::error(cause));
             }
         });
+        super::baseline::check(&self.implementations, at);
         at.each("corpus", &self.corpora, |corpus, at| corpus.check(&ids, at));
         at.each("suite", &self.suites, |suite, at| suite.check(&ids, &sets, at));
         at.each("set", &self.sets, |set, at| set.check(&sets, at));

@@ -52,6 +52,7 @@ impl Host {
         let identity = Identity {
             id: implementation.id.clone(),
             oracle: implementation.oracle,
+            baseline: implementation.baseline,
             version_of: implementation.version_of().map(Into::into),
             fingerprint,
             ..identity

@@ -198,10 +198,10 @@ fn failing_fields(ruling: &Ruling, answer: usize) -> Vec<Option<&Pointer>> {
 
 /// The other implementations without whose answers these findings would not be.
 fn against(findings: &[&Finding], answers: &[Answer], own: &Name) -> Vec<Name> {
-    use FindingKind::{Minority, Oracle, OraclesDisagree, Tie};
+    use FindingKind::{Baseline, Minority, Oracle, OraclesDisagree, Tie};
     if !findings
         .iter()
-        .all(|finding| matches!(finding.kind, Minority | Tie | Oracle | OraclesDisagree))
+        .all(|finding| matches!(finding.kind, Minority | Tie | Baseline | Oracle | OraclesDisagree))
     {
         return Vec::new();
     }

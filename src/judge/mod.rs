@@ -4,6 +4,7 @@
 //! of one step, `evidence` says what that rests on, `ruling` joins the steps of a case, and `known`
 //! applies the known divergences.
 
+mod bystanders;
 mod compare;
 mod cross;
 mod difference;

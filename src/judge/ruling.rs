@@ -100,6 +100,7 @@ impl Hearing<'_> {
                 .filter(|status| **status == Status::Failed)
                 .for_each(|status| *status = Status::Warned);
         }
+        self.rule_bystanders(&mut ruling);
         ruling
     }
 

@@ -48,6 +48,7 @@ impl<'a> Hearing<'a> {
             answer: *answer,
             view,
             oracle: self.is_oracle(&self.answers[*answer]),
+            baseline: self.is_baseline(&self.answers[*answer]),
             expected: right.get(*nearest),
             choices,
         }));

@@ -50,27 +50,41 @@ pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdic
     }
     let marks = ruling.statuses.iter().enumerate().map(|(index, &status)| {
         let entry = holding.iter().find(|(excused, _)| *excused == index && !status.fails());
+        let inherited = status == Status::Known && entry.is_none();
+        let as_baseline = inherited.then(|| "the baseline gives the same answer".to_owned());
         Mark {
+            inherited,
             status: entry.map_or(status, |_| Status::Known),
             blames_producer: blames_producer(
                 answers,
                 &earlier.first().filter(|_| entry.is_some()).unwrap_or(&ruling).statuses,
                 index,
             ),
-            reason: entry.map(|(_, entry)| entry.reason.clone()),
+            reason: entry.map(|(_, entry)| entry.reason.clone()).or(as_baseline),
             choice: ruling.choices[index],
             instability: None,
         }
     });
     let marks: Vec<Mark> = marks.collect();
+    let hearing = standard.hearing(case, answers);
+    let counted = || {
+        answers
+            .iter()
+            .zip(&marks)
+            .filter(|(answer, mark)| hearing.counts(answer, mark.blames_producer))
+    };
     let (mut status, evidence) = (
-        marks.iter().map(|mark| mark.status.earns()).max().unwrap_or_default(),
+        counted().map(|(_, mark)| mark.status.earns()).max().unwrap_or_default(),
         ruling.basis.evidence,
     );
-    let mut reason = (status == CaseStatus::Skipped).then(|| why_skipped(case, answers, &marks));
+    let mut reason =
+        (status == CaseStatus::Skipped).then(|| why_skipped(case, &Vec::from_iter(counted())));
     if status != CaseStatus::Failed
         && evidence < standard.min_evidence
-        && ruling.statuses.contains(&Status::Passed)
+        && answers
+            .iter()
+            .zip(&ruling.statuses)
+            .any(|(answer, status)| *status == Status::Passed && hearing.counts(answer, false))
     {
         status = CaseStatus::Failed;
         reason = Some(format!(
@@ -80,15 +94,15 @@ pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdic
     }
     let stale =
         stale.into_iter().map(|(entry, cause)| Stale { entry: entry.clone(), cause }).collect();
-    let changed_in = standard.hearing(case, answers).changes();
+    let changed_in = hearing.changes();
     Verdict { status, evidence, reason, marks, findings: ruling.findings, changed_in, stale }
 }
 
-fn why_skipped(case: &Case, answers: &[Answer], marks: &[Mark]) -> String {
-    let any = |status| marks.iter().any(|mark| mark.status == status);
+fn why_skipped(case: &Case, answers: &[(&Answer, &Mark)]) -> String {
+    let any = |status| answers.iter().any(|(_, mark)| mark.status == status);
     match answers
         .iter()
-        .map(|answer| &answer.outcome)
+        .map(|(answer, _)| &answer.outcome)
         .find(|outcome| matches!(outcome, Outcome::Limit(_) | Outcome::Skipped(_)))
     {
         _ if answers.is_empty() => {

@@ -14,6 +14,7 @@ pub struct Voter<'a> {
     pub answer: usize,
     pub view: &'a View<'a>,
     pub oracle: bool,
+    pub baseline: bool,
     /// The right answer that is nearest to it.
     pub expected: Option<&'a View<'a>>,
     /// Which right answers its implementation has chosen so far. Only those that chose alike must agree.
@@ -66,8 +67,10 @@ impl Vote<'_> {
 
     fn ask_each_other(&mut self, voters: &[Voter<'_>], expected: Option<&View<'_>>) {
         let mut matched = Vec::from_iter(expected);
+        // For lack of an oracle, the baseline takes its part.
+        let any_oracle = voters.iter().any(|voter| voter.oracle);
         let (oracles, mut others): (Vec<Voter<'_>>, Vec<_>) =
-            voters.iter().partition(|voter| voter.oracle);
+            voters.iter().partition(|voter| if any_oracle { voter.oracle } else { voter.baseline });
         if !oracles.is_empty() {
             // Beside a written value, the keys that it leaves out are optional, whoever gives them.
             let optional = expected.is_some() && self.comparer.rules.mode == MatchMode::Subset;
@@ -99,13 +102,17 @@ impl Vote<'_> {
             self.report_split(FindingKind::OraclesDisagree, &sides, comparer);
             return Vec::new();
         }
+        let (kind, support) = match oracles[0].oracle {
+            true => (FindingKind::Oracle, &mut self.support.oracle),
+            false => (FindingKind::Baseline, &mut self.support.agreement),
+        };
         let (right, wrong): (Vec<Voter<'_>>, Vec<_>) = others.iter().partition(|voter| {
             let differing = oracles.iter().filter(|oracle| {
                 let relation = comparer.relate(oracle.view, voter.view, against);
-                self.support.oracle.note(relation, [voter.answer]);
+                support.note(relation, [voter.answer]);
                 // An oracle is right by decree, once anyone is held to it.
                 if relation != Relation::Hollow {
-                    self.support.oracle.note(Relation::Same, [oracle.answer]);
+                    support.note(Relation::Same, [oracle.answer]);
                 }
                 relation == Relation::Different
             });
@@ -114,7 +121,7 @@ impl Vote<'_> {
         let difference = |voter: &Voter<'_>| {
             oracles.iter().find_map(|oracle| comparer.difference(oracle.view, voter.view, against))
         };
-        self.report_wrong(FindingKind::Oracle, &[oracles, &right].concat(), &wrong, difference);
+        self.report_wrong(kind, &[oracles, &right].concat(), &wrong, difference);
         right
     }
 

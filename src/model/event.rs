@@ -99,12 +99,18 @@ pub struct Identity {
     /// Globs; `None` if it did not say.
     pub methods: Option<Vec<String>>,
     pub oracle: bool,
+    pub baseline: bool,
     /// The id of the entry whose `matrix` it is a version of.
     pub version_of: Option<Name>,
     pub fingerprint: Fingerprint,
 }
 
 impl Identity {
+    /// Whether it is under test, so that its answers can pass or fail a case.
+    pub fn is_live(&self) -> bool {
+        !self.baseline
+    }
+
     pub fn supports(&self, method: &str) -> bool {
         self.methods
             .as_ref()

@@ -52,9 +52,9 @@ pub enum Status {
     Ignored,
     /// Compared with something, and found the same.
     Passed,
-    /// Wrong, in a best-effort case.
+    /// Wrong, in a best-effort case or from an implementation that is not under test.
     Warned,
-    /// Wrong exactly as a known divergence says.
+    /// Wrong exactly as a known divergence says, or as the baseline is.
     Known,
     /// Wrong, or required and unsupported.
     Failed,
@@ -124,6 +124,8 @@ pub enum FindingKind {
     Expected,
     /// Answers differ from the oracle's.
     Oracle,
+    /// Answers differ from the baseline's.
+    Baseline,
     /// Oracles differ from each other.
     OraclesDisagree,
     /// Answers differ from a strict majority.
@@ -209,6 +211,8 @@ pub struct Mark {
     pub status: Status,
     /// Whether the status counts against the producer of what the answer read.
     pub blames_producer: bool,
+    /// Whether it is known only because the baseline gives it too.
+    pub inherited: bool,
     /// Why it is known.
     pub reason: Option<String>,
     /// Which of its step's several right answers it is, from 1.

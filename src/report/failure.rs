@@ -129,6 +129,7 @@ pub fn headline(result: &CaseResult, finding: &Finding) -> String {
     let what = match finding.kind {
         FindingKind::Expected => format!("not the expected value: {blamed}"),
         FindingKind::Oracle => format!("not the oracle's answer: {blamed}"),
+        FindingKind::Baseline => format!("not the baseline's answer: {blamed}"),
         FindingKind::OraclesDisagree => "the oracles disagree".to_owned(),
         FindingKind::Minority => format!("odd one out: {blamed}"),
         FindingKind::Tie => "the answers differ, and no side has a majority".to_owned(),

@@ -60,6 +60,9 @@ struct ImplementationRecord<'a> {
     #[serde(flatten)]
     binding: Binding<'a>,
     oracle: bool,
+    /// Only there, and `true`, for the baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<bool>,
     /// Of its entry in the config, its sources, and the files that its commands name.
     fingerprint: Digest,
     /// The same on every machine that has the same code. `merge` compares it.
@@ -205,6 +208,7 @@ impl<'a> Header<'a> {
         let implementation = |(index, identity): (usize, &'a Identity)| ImplementationRecord {
             binding: Binding::of(identity),
             oracle: identity.oracle,
+            baseline: identity.baseline.then_some(true),
             fingerprint: identity.fingerprint.named,
             portable_fingerprint: identity.fingerprint.portable,
             seconds: summary.busy.get(index).map_or(0.0, |time| time.as_secs_f64()),

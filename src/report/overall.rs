@@ -94,6 +94,12 @@ pub fn facts(identity: &Identity) -> impl Iterator<Item = (&'static str, String)
     .filter(|(_, value)| !value.is_empty())
 }
 
+/// What sets an implementation apart from the others in a run.
+pub fn roles(identity: &Identity) -> Vec<String> {
+    let roles = [(identity.oracle, "oracle"), (identity.baseline, "baseline")];
+    roles.into_iter().filter(|(holds, _)| *holds).map(|(_, role)| role.to_owned()).collect()
+}
+
 /// A commit as people quote it.
 pub fn short(commit: &str) -> &str {
     &commit[..commit.floor_char_boundary(10)]

@@ -8,6 +8,7 @@ use super::choices::ChoiceList;
 use super::claims::Claims;
 use super::console::Console;
 use super::failure::failure;
+use super::overall::roles;
 use super::progress::Progress;
 use super::table::Table;
 use super::text::{self, count, safe};
@@ -214,8 +215,7 @@ fn heading(plan: &Plan, console: Console) -> String {
             .iter()
             .filter(|_| console.verbose)
             .map(|meta| text::clipped(meta.text(), 200));
-        let notes: Vec<_> =
-            tier.chain(identity.oracle.then(|| "oracle".to_owned())).chain(meta).collect();
+        let notes: Vec<_> = tier.chain(roles(identity)).chain(meta).collect();
         vec![
             identity.id.to_string(),
             text::clipped(&format!("{} {}", identity.name, identity.version), 80),

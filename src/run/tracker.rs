@@ -3,7 +3,9 @@
 use super::{Options, Policy, Sink};
 use crate::config::{Config, Selector};
 use crate::corpus::{self, Loaded};
-use crate::model::{CaseResult, CaseStatus, Diagnostic, Divergence, Event, Plan, Stale, Summary};
+use crate::model::{
+    CaseResult, CaseStatus, Diagnostic, Divergence, Event, Mark, Plan, Stale, Status, Summary,
+};
 use crate::store::Timings;
 
 pub struct Tracker<'a> {
@@ -43,9 +45,13 @@ impl<'a> Tracker<'a> {
                 let read = result
                     .marked()
                     .filter(|(answer, _)| answer.producer.as_ref() == Some(&identity.id));
-                let statuses =
-                    read.map(|(_, mark)| mark.status).chain(result.status_of(&identity.id));
-                *earned = statuses.map(|status| status.earns()).max().max(*earned);
+                let earns = |(_, mark): (_, &Mark)| match mark.status {
+                    // To be as wrong as the baseline everywhere is what a broken adapter does.
+                    _ if mark.inherited => CaseStatus::Skipped,
+                    Status::Warned if !identity.is_live() => CaseStatus::Known,
+                    status => status.earns(),
+                };
+                *earned = read.chain(result.deciding(&identity.id)).map(earns).max().max(*earned);
             }
         }
         sink(Event::Judged(result));
@@ -135,12 +141,17 @@ impl<'a> Tracker<'a> {
         if tally.total == 0 {
             let error = Diagnostic::error("no case is selected: there are more shards than cases");
             errors.push(error.hint("`merge` still needs this shard's report"));
+        } else if !self.plan.implementations.iter().any(|identity| identity.is_live()) {
+            let error = Diagnostic::error("nothing was verified: no implementation under test ran");
+            errors.push(error.hint("a baseline is only there to be compared with"));
+            return;
         } else if tally.skipped == tally.total {
             let hint = "see the reasons for the skips. A pass needs an answer that matches an \
                         expected value, or a second implementation's";
             errors
                 .push(Diagnostic::error("nothing was verified: every case was skipped").hint(hint));
         }
+        let has_baseline = self.plan.implementations.iter().any(|identity| identity.baseline);
         for (identity, earned) in
             self.plan.implementations.iter().zip(&self.earned).filter(|_| whole)
         {
@@ -149,6 +160,13 @@ impl<'a> Tracker<'a> {
                 None => {
                     let cause = format!("no case of this suite is put to {id}");
                     sink(Event::Diagnostic(&Diagnostic::warning(cause)));
+                }
+                Some(CaseStatus::Skipped)
+                    if identity.is_live() && has_baseline && tally.known > 0 =>
+                {
+                    let cause = format!("{id} passed no case, so the baseline excuses nothing");
+                    let hint = "an adapter that both share may be broken: --inspect a case";
+                    errors.push(Diagnostic::error(cause).hint(hint));
                 }
                 Some(CaseStatus::Skipped) => {
                     let cause = format!(

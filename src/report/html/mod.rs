@@ -64,7 +64,7 @@ struct Head<'a> {
 #[derive(Serialize)]
 struct About {
     facts: BTreeMap<&'static str, String>,
-    oracle: bool,
+    roles: Vec<String>,
     seconds: f64,
 }
 
@@ -127,7 +127,7 @@ impl HtmlReport {
     ) -> io::Result<()> {
         let about = |(index, identity): (usize, &Identity)| About {
             facts: overall::facts(identity).collect(),
-            oracle: identity.oracle,
+            roles: overall::roles(identity),
             seconds: summary.busy.get(index).map_or(0.0, |time| time.as_secs_f64()),
         };
         let head = serde_json::to_vec(&Head {

@@ -279,14 +279,14 @@ export function agreementPanel() {
 
 export function implementationsPanel() {
   const keys = ["name", "version", "language", "tier", "meta"];
-  const row = ({ facts, oracle, seconds }, index) =>
+  const row = ({ facts, roles, seconds }, index) =>
     element(
       "tr",
       element(
         "th",
         { scope: "row" },
         run.implementations[index],
-        oracle && element("span.tag", "oracle"),
+        roles.map((role) => element("span.tag", visible(role))),
       ),
       keys.map((key) => element("td", visible(facts[key] ?? "–"))),
       element("td", duration(seconds)),

@@ -217,6 +217,7 @@ fn identity(reports: &[Report], entry: &Implementation) -> Option<Identity> {
         meta: stored.meta.as_ref().and_then(|meta| Json::parse(meta.get()).ok()),
         methods: None,
         oracle: entry.oracle,
+        baseline: entry.baseline,
         version_of: entry.version_of().map(Into::into),
         fingerprint: Fingerprint {
             named: stored.fingerprint,

@@ -46,6 +46,7 @@ impl<'a> Suites<'a> {
                 };
                 suite.runs(id)
                     && case.allows(id)
+                    && !(case.cross && entry.recorded.is_some())
                     && !case.exemptions.iter().any(|exemption| exemption.covers(id, None))
                     && !known.iter().any(excuses)
             };

@@ -58,6 +58,7 @@ pub fn reported(
     also: &mut Sink<'_>,
 ) -> Result<Summary, Problems> {
     let destinations = args.destinations(app, config);
+    refuse_to_replace_a_recording(config, &destinations)?;
     let mut options = options.clone();
     options.request.digest = destinations.any();
     let mut reports = Reports::new(destinations)?;
@@ -70,6 +71,21 @@ pub fn reported(
     .map_err(|problems| args.refused(app, problems))?;
     announce(app, reports)?;
     Ok(summary)
+}
+
+/// Otherwise a wrong answer would be compared with itself in the next run, and pass.
+fn refuse_to_replace_a_recording(config: &Config, to: &Destinations) -> Result<(), Diagnostic> {
+    let written = to.folder.as_ref().and_then(|it| it.join("report.json").canonicalize().ok());
+    let mut recordings = config.implementations.iter().filter_map(|it| it.recorded.as_ref());
+    match recordings
+        .find(|file| written.is_some() && config.root.join(file).canonicalize().ok() == written)
+    {
+        Some(file) => {
+            let cause = format!("the report would replace {}, which is `recorded`", file.display());
+            Err(Diagnostic::error(cause).hint("keep the recording elsewhere, or use --report-dir"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Says what changed, and which reports were written.

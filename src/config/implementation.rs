@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::exec::Calls;
 use super::{Argv, Checker, PathGlob, Seconds};
-use crate::model::{Diagnostic, Name};
+use crate::model::{Diagnostic, Identity, Name};
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +26,11 @@ pub struct Implementation {
     /// In place of an adapter: for each method, the plain programs that answer it.
     #[serde(default)]
     pub exec: BTreeMap<String, Calls>,
+    /// In place of a command: a `report.json`, whose answers stand for this implementation.
+    pub recorded: Option<PathBuf>,
+    /// Its id in that report, if that is not its id here.
+    #[schemars(with = "Option<String>")]
+    pub recorded_id: Option<Name>,
     /// Runs whenever one of its processes has ended, as a container needs. Here and in the
     /// arguments of the command, `{process}` is then a name that no other process has.
     pub stop: Option<Argv>,
@@ -178,7 +183,22 @@ impl Implementation {
 
     /// Whether it is under test, so that its answers can pass or fail a case.
     pub fn is_live(&self) -> bool {
-        !self.baseline
+        !self.baseline && self.recorded.is_none()
+    }
+
+    /// Gives what an implementation said of itself the id and the part that it has in this config.
+    pub fn cast(&self, said: Identity) -> Identity {
+        Identity {
+            id: self.id.clone(),
+            oracle: self.oracle,
+            baseline: self.baseline,
+            version_of: self.version_of().map(Into::into),
+            ..said
+        }
+    }
+
+    pub fn id_in_recording(&self) -> &Name {
+        self.recorded_id.as_ref().unwrap_or(&self.id)
     }
 
     /// The programs that the adapter, or the plain programs, are started with.
@@ -219,7 +239,16 @@ impl Implementation {
                 "use letters and digits, and after the first also - _ . + @; `all` is reserved";
             at.report("id", Diagnostic::error(format!("{:?} cannot be an id", self.id)).hint(hint));
         }
+        if self.recorded_id.is_some() && self.recorded.is_none() {
+            at.report("recorded_id", Diagnostic::error("`recorded_id` needs `recorded`"));
+        }
         match (&self.command, self.exec.is_empty()) {
+            _ if self.recorded.is_some() => {
+                if self.programs().chain(&self.build).chain(&self.stop).next().is_some() {
+                    let cause = "what is `recorded` has no `command`, `exec`, `build` or `stop`";
+                    at.report("recorded", Diagnostic::error(cause));
+                }
+            }
             (None, true) => at.report(
                 "id",
                 Diagnostic::error(format!("`{}` has no `command` and no `exec`", self.id)),

@@ -47,7 +47,7 @@ impl Shared {
         let settings = Settings {
             implementation: implementation.id.clone(),
             timeout: implementation.timeout.0,
-            isolated: implementation.command.is_none()
+            isolated: !implementation.exec.is_empty()
                 || implementation.isolation == Isolation::Case,
             streak: Streak::new(most.get()),
         };

@@ -1,17 +1,19 @@
 //! A host: one implementation and its workers, from their start to their stop.
 
+use std::io;
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 
 use super::ready::Ready;
 use super::shared::Shared;
-use super::transport::{Adapter, Programs, Shortage, Unavailable};
+use super::transport::{Adapter, Programs, Recorded, Shortage, Unavailable};
 use super::worker::{work, work_aside};
-use super::{Context, Job, Message, Stage, StartError};
+use super::{Context, Job, Launch, Message, Stage, StartError};
 use crate::config::Implementation;
-use crate::model::{Answer, Identity};
+use crate::model::{Answer, Identity, suggestion};
 
 /// One implementation, built and ready for jobs. Dropping it stops its processes.
 pub struct Host {
@@ -30,6 +32,9 @@ impl Host {
         messages: Sender<Message>,
         building: &dyn Fn(),
     ) -> Result<Self, StartError> {
+        if let Some(file) = &implementation.recorded {
+            return Self::replay(context, implementation, file, messages);
+        }
         let fail = |stage| move |cause: String| StartError::new(implementation, stage, &cause);
         let Ready { launch, mut fingerprint, mut built, warnings } =
             Ready::new(context, implementation, false, building)?;
@@ -49,14 +54,7 @@ impl Host {
             Unavailable::Theirs(cause) => fail(Stage::Handshake)(cause),
             Unavailable::Ours(shortage) => short(&shortage),
         })?;
-        let identity = Identity {
-            id: implementation.id.clone(),
-            oracle: implementation.oracle,
-            baseline: implementation.baseline,
-            version_of: implementation.version_of().map(Into::into),
-            fingerprint,
-            ..identity
-        };
+        let identity = implementation.cast(Identity { fingerprint, ..identity });
         let plain = implementation.command.is_none();
         let usual = if plain && !implementation.has_one_process() { context.jobs } else { 1 };
         let count = implementation.workers.map_or(usual, NonZeroUsize::get);
@@ -70,10 +68,51 @@ impl Host {
                     }
                     None => work(&shared, Programs::new(&shared)),
                 });
-            let lacking = |error| short(&Shortage(format!("start a thread: {error}")));
-            host.workers.push(worker.map_err(lacking)?);
+            host.workers.push(worker.map_err(no_thread)?);
         }
         Ok(host)
+    }
+
+    /// A host that starts nothing, and has its answers from the report `file`.
+    fn replay(
+        context: &Arc<Context>,
+        implementation: &Implementation,
+        file: &Path,
+        messages: Sender<Message>,
+    ) -> Result<Self, StartError> {
+        let missing = |cause: String, hint: String| {
+            let error = StartError::new(implementation, Stage::Toolchain, &cause);
+            let hint = implementation.hint.clone().unwrap_or(hint);
+            StartError { diagnostic: error.diagnostic.hint(hint), ..error }
+        };
+        if !context.config.root.join(file).exists() {
+            let hint = "`recorded` is a report.json, relative to the config's folder".to_owned();
+            return Err(missing(format!("{} does not exist", file.display()), hint));
+        }
+        let recording = context.recording(file);
+        let recording =
+            recording.map_err(|diagnostic| StartError { stage: Stage::Handshake, diagnostic })?;
+        let id = implementation.id_in_recording();
+        let identity = recording.identity(id).ok_or_else(|| {
+            missing(
+                format!("{} has no answers of {id}", file.display()),
+                suggestion(id, recording.ids()),
+            )
+        })?;
+        // Its timeouts cost nothing now, however many come in a row.
+        let patient =
+            Implementation { max_faults: Some(NonZeroUsize::MAX), ..implementation.clone() };
+        let launch = Launch::at_root(&context.config);
+        let shared = Arc::new(Shared::new(context, &patient, launch, messages));
+        let (own, transport) = (shared.clone(), Recorded::new(&shared, recording));
+        let worker =
+            thread::Builder::new().spawn(move || work(&own, transport)).map_err(no_thread)?;
+        Ok(Self {
+            identity: implementation.cast(identity),
+            built: false,
+            shared,
+            workers: vec![worker],
+        })
     }
 
     /// Queues jobs. The `urgent` ones go before all that are waiting.
@@ -90,7 +129,9 @@ impl Host {
     pub fn ask_fresh(&self, job: Job) -> Vec<Answer> {
         let shared = &self.shared;
         match &shared.implementation.command {
-            _ if shared.implementation.has_one_process() => Vec::new(),
+            _ if shared.implementation.has_one_process() || self.identity.recorded.is_some() => {
+                Vec::new()
+            }
             Some(argv) => work_aside(shared, Adapter::new(shared, argv, true), job),
             None => work_aside(shared, Programs::new(shared), job),
         }
@@ -128,6 +169,10 @@ impl Drop for Host {
         self.workers.drain(..).for_each(|worker| drop(worker.join()));
         self.shared.report_noise();
     }
+}
+
+fn no_thread(error: io::Error) -> StartError {
+    short(&Shortage(format!("start a thread: {error}")))
 }
 
 fn short(shortage: &Shortage) -> StartError {

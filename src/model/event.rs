@@ -100,6 +100,8 @@ pub struct Identity {
     pub methods: Option<Vec<String>>,
     pub oracle: bool,
     pub baseline: bool,
+    /// When it answered, if its answers come from a report.
+    pub recorded: Option<String>,
     /// The id of the entry whose `matrix` it is a version of.
     pub version_of: Option<Name>,
     pub fingerprint: Fingerprint,
@@ -108,7 +110,7 @@ pub struct Identity {
 impl Identity {
     /// Whether it is under test, so that its answers can pass or fail a case.
     pub fn is_live(&self) -> bool {
-        !self.baseline
+        !self.baseline && self.recorded.is_none()
     }
 
     pub fn supports(&self, method: &str) -> bool {

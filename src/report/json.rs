@@ -63,6 +63,9 @@ struct ImplementationRecord<'a> {
     /// Only there, and `true`, for the baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<bool>,
+    /// When it answered, if it did not run and its answers come from another report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recorded: Option<&'a str>,
     /// Of its entry in the config, its sources, and the files that its commands name.
     fingerprint: Digest,
     /// The same on every machine that has the same code. `merge` compares it.
@@ -208,6 +211,7 @@ impl<'a> Header<'a> {
         let implementation = |(index, identity): (usize, &'a Identity)| ImplementationRecord {
             binding: Binding::of(identity),
             oracle: identity.oracle,
+            recorded: identity.recorded.as_deref(),
             baseline: identity.baseline.then_some(true),
             fingerprint: identity.fingerprint.named,
             portable_fingerprint: identity.fingerprint.portable,

@@ -88,6 +88,7 @@ pub fn facts(identity: &Identity) -> impl Iterator<Item = (&'static str, String)
         ("version", identity.version.clone()),
         ("language", identity.language.clone()),
         ("tier", identity.tier.clone().unwrap_or_default()),
+        ("recorded", identity.recorded.clone().unwrap_or_default()),
         ("meta", identity.meta.as_ref().map(|meta| meta.node().compact()).unwrap_or_default()),
     ]
     .into_iter()
@@ -97,7 +98,9 @@ pub fn facts(identity: &Identity) -> impl Iterator<Item = (&'static str, String)
 /// What sets an implementation apart from the others in a run.
 pub fn roles(identity: &Identity) -> Vec<String> {
     let roles = [(identity.oracle, "oracle"), (identity.baseline, "baseline")];
-    roles.into_iter().filter(|(holds, _)| *holds).map(|(_, role)| role.to_owned()).collect()
+    let roles = roles.into_iter().filter(|(holds, _)| *holds).map(|(_, role)| role.to_owned());
+    let day = identity.recorded.iter().filter_map(|time| time.split('T').next());
+    roles.chain(day.map(|day| format!("recorded {}", text::clipped(day, 40)))).collect()
 }
 
 /// A commit as people quote it.

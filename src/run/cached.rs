@@ -108,6 +108,9 @@ impl EarlierAnswers for Cached {
     }
 
     fn recall(&mut self, case: &Case, implementation: &Identity) -> Option<Vec<Answer>> {
+        if implementation.recorded.is_some() {
+            return None;
+        }
         let entry = self.cache.as_mut()?.get(&case.id, &implementation.id)?;
         if entry.question != self.question(case)
             || self.rerun.levels.iter().any(|level| level.name() == entry.level)
@@ -124,7 +127,8 @@ impl EarlierAnswers for Cached {
     fn keep(&mut self, result: &mut CaseResult) {
         let (case, mut entries) = (&result.case, Vec::new());
         let partial = self.is_partly_crossed(result);
-        for (_, identity) in takers(case, &self.identities) {
+        for (_, identity) in takers(case, &self.identities).filter(|(_, it)| it.recorded.is_none())
+        {
             let id = &identity.id;
             let own = || result.answers.iter().filter(|answer| answer.implementation == *id);
             let recalled = self.recalled.remove(&(case.index, id.clone()));
@@ -161,7 +165,10 @@ impl EarlierAnswers for Cached {
             ))
             .hint("--changed asks for them again")
         }));
-        let unseen = self.identities.iter().filter(|one| one.fingerprint.whole.is_none());
+        let unseen = self
+            .identities
+            .iter()
+            .filter(|one| one.fingerprint.whole.is_none() && one.recorded.is_none());
         let unseen = Vec::from_iter(unseen.map(|one| one.id.as_str())).join(", ");
         if self.rerun.changed && !unseen.is_empty() {
             let cause = format!(

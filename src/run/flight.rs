@@ -117,6 +117,8 @@ fn skip_reason<'a>(case: &'a Case, identity: &Identity) -> Option<&'a str> {
         .iter()
         .find(|exemption| exemption.covers(&identity.id, None))
         .map(|exemption| exemption.reason.as_str())
+        .or((case.cross && identity.recorded.is_some())
+            .then_some("a recording cannot read what others write"))
 }
 
 /// The implementations that the case is put to, with their indexes.

@@ -143,7 +143,8 @@ impl<'a> Tracker<'a> {
             errors.push(error.hint("`merge` still needs this shard's report"));
         } else if !self.plan.implementations.iter().any(|identity| identity.is_live()) {
             let error = Diagnostic::error("nothing was verified: no implementation under test ran");
-            errors.push(error.hint("a baseline is only there to be compared with"));
+            errors
+                .push(error.hint("a baseline and a recording are only there to be compared with"));
             return;
         } else if tally.skipped == tally.total {
             let hint = "see the reasons for the skips. A pass needs an answer that matches an \
@@ -166,6 +167,11 @@ impl<'a> Tracker<'a> {
                 {
                     let cause = format!("{id} passed no case, so the baseline excuses nothing");
                     let hint = "an adapter that both share may be broken: --inspect a case";
+                    errors.push(Diagnostic::error(cause).hint(hint));
+                }
+                Some(CaseStatus::Skipped) if identity.recorded.is_some() => {
+                    let cause = format!("none of the recorded answers of {id} could be compared");
+                    let hint = "use a report of this corpus and this suite";
                     errors.push(Diagnostic::error(cause).hint(hint));
                 }
                 Some(CaseStatus::Skipped) => {

@@ -29,7 +29,7 @@ pub fn unused_input(suite: &Suite, chosen: &[Implementation], strict: bool) -> V
             format!(r#"pass it on, as in {{ if = "{}", then = ["--flag"] }}"#, unused.first()?);
         Some(if strict { Diagnostic::error(cause) } else { Diagnostic::warning(cause) }.hint(hint))
     };
-    chosen.iter().filter(|one| one.command.is_none()).filter_map(unused_by).collect()
+    chosen.iter().filter(|one| !one.exec.is_empty()).filter_map(unused_by).collect()
 }
 
 fn leaves(node: Node<'_>, path: &[String]) -> Vec<Pointer> {

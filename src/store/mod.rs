@@ -4,6 +4,7 @@ mod answer;
 pub mod answers;
 mod cache;
 mod known;
+mod recording;
 mod report;
 mod timings;
 
@@ -12,5 +13,6 @@ pub use cache::{Cache, Entry};
 pub use known::Known;
 #[cfg(test)]
 pub use known::KnownFile;
+pub use recording::Recording;
 pub use report::{Header, Report, Results, StoredIdentity, StoredResult};
 pub use timings::Timings;

@@ -13,7 +13,10 @@ use serde_json::value::RawValue;
 
 use super::AnswerRecord;
 use crate::files::{self, BYTE_ORDER_MARK};
-use crate::model::{CaseStatus, Diagnostic, Digest, Fault, Fetched, Name, Selection, Shard};
+use crate::json::Json;
+use crate::model::{
+    CaseStatus, Diagnostic, Digest, Fault, Fetched, Fingerprint, Identity, Name, Selection, Shard,
+};
 
 const SCHEMA: &str = "\"orchestrator-report-v1\"";
 
@@ -68,6 +71,28 @@ pub struct StoredIdentity {
     #[serde(default)]
     pub fingerprint: Digest,
     pub portable_fingerprint: Option<Digest>,
+    pub recorded: Option<String>,
+}
+
+impl StoredIdentity {
+    /// All that the report knows. Its part in a run is for that run's config to say.
+    pub fn restore(&self) -> Identity {
+        Identity {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            version: self.version.clone(),
+            language: self.language.clone(),
+            tier: self.tier.clone(),
+            meta: self.meta.as_ref().and_then(|meta| Json::parse(meta.get()).ok()),
+            recorded: self.recorded.clone(),
+            fingerprint: Fingerprint {
+                named: self.fingerprint,
+                portable: self.portable_fingerprint,
+                whole: None,
+            },
+            ..Identity::default()
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -4,6 +4,7 @@ mod adapter;
 mod arguments;
 mod interface;
 mod program;
+mod recorded;
 #[cfg(test)]
 pub mod simulated;
 mod wire;
@@ -11,3 +12,4 @@ mod wire;
 pub use adapter::Adapter;
 pub use interface::{Received, Shortage, Transport, Unavailable};
 pub use program::Programs;
+pub use recorded::Recorded;

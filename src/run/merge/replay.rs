@@ -3,7 +3,7 @@
 
 use std::iter::Peekable;
 
-use crate::model::{Answer, Case, CaseResult, Diagnostic, Identity, Name, Outcome};
+use crate::model::{Answer, AnswerKind, Case, CaseResult, Diagnostic, Identity, Name, Outcome};
 use crate::run::EarlierAnswers;
 use crate::run::flight::takers;
 use crate::store::{AnswerRecord, Report, Results, StoredResult};
@@ -74,7 +74,16 @@ impl Replay {
         let takes_part = |id: &str| self.identities.iter().any(|identity| identity.id == id);
         let stored =
             stored.iter().filter(|stored| stored.producer.as_deref().is_none_or(takes_part));
-        stored.map(|stored| restore(case, id, stored).map_err(unusable)).collect()
+        let is_recorded = self.identities.iter().any(|it| it.id == *id && it.recorded.is_some());
+        let restore = |stored: &AnswerRecord<'_>| match stored.step_in(case) {
+            // It is the recording that lacked an answer, and not a config that skipped it.
+            Some(step) if is_recorded && stored.kind == AnswerKind::Skipped => {
+                let cause = stored.message.as_deref().unwrap_or_default().to_owned();
+                Ok(Answer::new(id.clone(), step, Outcome::Skipped(cause)))
+            }
+            _ => restore(case, id, stored).map_err(unusable),
+        };
+        stored.map(restore).collect()
     }
 }
 

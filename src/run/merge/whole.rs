@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::config::{Config, Implementation, Suite};
 use crate::corpus::{self, Query};
-use crate::json::Json;
-use crate::model::{Diagnostic, Fault, Fingerprint, Identity, Problems, Selection, Shard};
+use crate::model::{Diagnostic, Fault, Identity, Problems, Selection, Shard};
 use crate::store::{Header, Report, StoredIdentity};
 
 /// The run that some reports make together.
@@ -195,6 +194,8 @@ fn differing_code(reports: &[Report], id: &str) -> Option<Diagnostic> {
         let portable = one.portable_fingerprint.zip(other.portable_fingerprint);
         let what = if one.version != other.version {
             format!("versions of {id}, {:?} and {:?}", one.version, other.version)
+        } else if one.recorded != other.recorded {
+            format!("recordings as {id}")
         } else if portable.is_some_and(|(one, other)| one != other) {
             format!("code as {id}: its sources, or its entry in the config, differ")
         } else {
@@ -208,21 +209,8 @@ fn differing_code(reports: &[Report], id: &str) -> Option<Diagnostic> {
 
 fn identity(reports: &[Report], entry: &Implementation) -> Option<Identity> {
     let (_, stored) = runs(reports, &entry.id).next()?;
-    Some(Identity {
-        id: entry.id.clone(),
-        name: stored.name.clone(),
-        version: stored.version.clone(),
-        language: stored.language.clone(),
-        tier: stored.tier.clone(),
-        meta: stored.meta.as_ref().and_then(|meta| Json::parse(meta.get()).ok()),
-        methods: None,
-        oracle: entry.oracle,
-        baseline: entry.baseline,
-        version_of: entry.version_of().map(Into::into),
-        fingerprint: Fingerprint {
-            named: stored.fingerprint,
-            portable: runs(reports, &entry.id).find_map(|(_, one)| one.portable_fingerprint),
-            whole: None,
-        },
-    })
+    let mut identity = entry.cast(stored.restore());
+    identity.fingerprint.portable =
+        runs(reports, &entry.id).find_map(|(_, one)| one.portable_fingerprint);
+    Some(identity)
 }

@@ -45,7 +45,7 @@ impl Document {
 
     fn read_after<T: DeserializeOwned>(
         &self,
-        prepare: fn(&mut DeValue<'_>) -> Vec<(Diagnostic, Range<usize>)>,
+        prepare: fn(&mut DeValue<'_>) -> Vec<matrix::Fault>,
         expand: bool,
         check: impl FnOnce(&T, &mut Checker),
     ) -> Result<T, Problems> {

@@ -242,14 +242,13 @@ impl Implementation {
         if self.recorded_id.is_some() && self.recorded.is_none() {
             at.report("recorded_id", Diagnostic::error("`recorded_id` needs `recorded`"));
         }
+        let runs_something = self.programs().chain(&self.build).chain(&self.stop).next().is_some();
         match (&self.command, self.exec.is_empty()) {
-            _ if self.recorded.is_some() => {
-                if self.programs().chain(&self.build).chain(&self.stop).next().is_some() {
-                    let cause = "what is `recorded` has no `command`, `exec`, `build` or `stop`";
-                    at.report("recorded", Diagnostic::error(cause));
-                }
+            _ if self.recorded.is_some() && runs_something => {
+                let cause = "what is `recorded` has no `command`, `exec`, `build` or `stop`";
+                at.report("recorded", Diagnostic::error(cause));
             }
-            (None, true) => at.report(
+            (None, true) if self.recorded.is_none() => at.report(
                 "id",
                 Diagnostic::error(format!("`{}` has no `command` and no `exec`", self.id)),
             ),

@@ -12,7 +12,7 @@ use toml::de::DeValue;
 use crate::model::Diagnostic;
 
 type Item<'a> = Spanned<DeValue<'a>>;
-type Fault = (Diagnostic, Range<usize>);
+pub(super) type Fault = (Diagnostic, Range<usize>);
 
 /// Replaces each entry that has a `matrix`, and its id wherever implementations are listed.
 pub(super) fn unfold(root: &mut DeValue<'_>) -> Vec<Fault> {

@@ -1,7 +1,12 @@
 //! `matrix`: one entry for several versions.
 
+#[path = "support/reported.rs"]
+mod reported;
 mod support;
 
+use std::fs;
+
+use reported::newest;
 use serde_json::{Value, json};
 use support::{Project, puppet};
 
@@ -31,7 +36,11 @@ fn the_reports_say_in_which_version_each_case_changed() {
     assert_eq!(changed, [Value::Null, json!(["lib@2"]), json!(["lib@1.10", "lib@2"])]);
     assert_eq!(run.column("/status"), ["passed", "failed", "failed"]);
     run.says("  changed in lib@1.10, lib@2\n").says("changed in lib@2: 2 cases");
-    assert!(project.read("report/report.html").contains("changed in lib@1.10, lib@2"));
+    assert!(
+        fs::read_to_string(newest(&project, "html"))
+            .unwrap()
+            .contains("changed in lib@1.10, lib@2")
+    );
 }
 
 #[test]

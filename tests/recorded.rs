@@ -1,7 +1,12 @@
 //! `recorded`: the answers of implementations that are not here.
 
+#[path = "support/reported.rs"]
+mod reported;
 mod support;
 
+use std::fs;
+
+use reported::newest;
 use serde_json::{Value, json};
 use support::{Project, puppet};
 
@@ -56,7 +61,9 @@ fn reports_give_the_date_and_version_also_at_second_hand() {
         let run =
             project.run(&["--json", "--report"]).exits(0).says("puppet 1  recorded 2001-02-03");
         assert_eq!(run.json()["implementations"][1]["recorded"], "2001-02-03T04:05:06Z");
-        assert!(project.read("report/report.html").contains("recorded 2001-02-03"));
+        assert!(
+            fs::read_to_string(newest(&project, "html")).unwrap().contains("recorded 2001-02-03")
+        );
         project.write("published.json", run.stdout);
     }
 }
@@ -113,7 +120,7 @@ fn a_report_that_is_missing_broken_or_lacks_the_id_is_named() {
     project.run(&[]).exits(0).says("c is optional");
     project.write("published.json", &project.read("published.json")[..300]);
     project.run(&[]).exits(2).says("published.json").says("EOF");
-    std::fs::remove_file(project.path("published.json")).unwrap();
+    fs::remove_file(project.path("published.json")).unwrap();
     project.run(&[]).exits(2).says("published.json does not exist");
     project.config("command = ['x']").run(&[]).exits(2).says("has no `command`");
 }

@@ -13,6 +13,13 @@ use support::{Project, Run};
 const LANGUAGES: [&str; 7] = ["typescript", "go", "python", "zig", "ruby", "java", "rust"];
 const EMPTY_SHA256: &str = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 
+/// As text, since a `Value` holds no such integers.
+const ROUNDING: &str = r#"{"method": "number.round", "vectors": [
+    {"id": "2-to-the-63", "input": {"number": 9223372036854775808}, "expected": {"integer": 9223372036854775808}},
+    {"id": "minus-1e23", "input": {"number": -1e23}, "expected": {"integer": -99999999999999991611392}},
+    {"id": "minus-a-quarter", "input": {"number": -0.25}, "expected": {"integer": 0}}
+]}"#;
+
 /// The built-in corpus and the probes below, in one run, since the adapters share their build folders.
 static REPORT: LazyLock<Value> = LazyLock::new(|| {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -24,6 +31,7 @@ static REPORT: LazyLock<Value> = LazyLock::new(|| {
         symlink(root.join(name), project.path(name)).unwrap();
     }
     project.write("probes/probe.json", json!({ "vectors": probes() }).to_string());
+    project.write("probes/round.json", ROUNDING);
 
     let mut command = project.command(&["--suite", "nightly", "--json"]);
     // Exit 1, because two of the probes are meant to fail.
@@ -72,6 +80,13 @@ fn every_adapter_echoes_large_and_non_ascii_text_in_the_c_locale() {
 }
 
 #[test]
+fn rounding_gives_the_exact_integer_of_any_double() {
+    for id in ["round/2-to-the-63", "round/minus-1e23", "round/minus-a-quarter"] {
+        assert_eq!(answers(id, "status"), ["passed"; 7], "{id}");
+    }
+}
+
+#[test]
 fn an_unexpected_exception_is_a_crash_and_never_a_rejection() {
     assert_eq!(answers("probe/wrong-type", "kind"), ["crash"; 7]);
 }
@@ -85,7 +100,8 @@ fn a_session_that_never_ended_leaves_no_state_to_the_next() {
 #[test]
 fn each_language_passes_at_least_300_built_in_cases() {
     for language in LANGUAGES {
-        let built_in = results().filter(|result| !result["id"].to_string().contains("probe/"));
+        let built_in =
+            results().filter(|result| result["file"].as_str().unwrap().starts_with("vectors/"));
         let passed =
             built_in.filter(|result| result["implementations"][language]["status"] == "passed");
         assert!(passed.count() >= 300, "{language}");

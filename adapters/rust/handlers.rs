@@ -1,13 +1,15 @@
 //! The built-in corpus's methods, on Rust's standard library and the usual crates.
 
+mod exact;
 mod protocol;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, Mac, digest::KeyInit};
 use num_bigint::{BigInt, Sign};
-use serde_json::{Value, from_value, json};
+use serde_json::{Number, Value, from_value};
 use sha2::{Digest, Sha256, Sha512};
 
+use exact::json;
 use protocol::{Adapter, Answer, Context, Failure, Handler};
 
 /// A varint's first byte, the width that it announces, and the least value of that width.
@@ -130,6 +132,12 @@ fn json_canonical(input: &Value, _: &mut Context) -> Answer {
     Ok(json!({"text": canonical.map_err(Failure::reject)?}))
 }
 
+fn number_round(input: &Value, _: &mut Context) -> Answer {
+    // `as i64` would stop at the ends of its range. Adding zero turns -0 into 0.
+    let digits = format!("{:.0}", number(&input["number"])?.round() + 0.0);
+    Ok(json!({"integer": digits.parse::<Number>()?}))
+}
+
 fn text_sort(input: &Value, _: &mut Context) -> Answer {
     let mut items: Vec<String> = from_value(input["items"].clone())?;
     items.sort();
@@ -180,7 +188,7 @@ const METHODS: &[(&str, Handler)] = &[
     }),
     ("json.canonical", json_canonical),
     ("number.format", |input, _| Ok(json!({"text": number(&input["number"])?.to_string()}))),
-    ("number.round", |input, _| Ok(json!({"integer": number(&input["number"])?.round() as i64}))),
+    ("number.round", number_round),
     ("text.lower", |input, _| Ok(json!({"text": text(&input["text"])?.to_lowercase()}))),
     ("text.upper", |input, _| Ok(json!({"text": text(&input["text"])?.to_uppercase()}))),
     ("text.sort", text_sort),

@@ -7,10 +7,10 @@
 
 use std::any::Any;
 use std::fmt::Display;
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Number, Value, json};
 
 /// The output, or why there is none.
 pub type Answer = Result<Value, Failure>;
@@ -128,19 +128,27 @@ pub struct Adapter<'a> {
 impl Adapter<'_> {
     /// Answers requests until stdin closes.
     pub fn serve(&self) -> io::Result<()> {
-        let mut wire = take_stdout()?;
+        let (requests, mut replies) = take_wire()?;
+        // Ends a line that the library began as it loaded.
+        replies.write_all(b"\n")?;
         let mut context = Context::default();
-        for line in io::stdin().lock().lines() {
-            let request: Value = serde_json::from_str(&line?)?;
-            let params = &request["params"];
-            context = context.next(request["method"].as_str().unwrap_or_default(), params);
-            let mut reply = json!({"jsonrpc": "2.0", "id": request["id"]});
-            match self.answer(&params["input"], &mut context) {
-                Ok(result) => reply["result"] = result,
-                Err(Failure(error)) => reply["error"] = error,
-            }
-            wire.write_all(format!("{reply}\n").as_bytes())?;
-            wire.flush()?;
+        for line in BufReader::new(requests).lines() {
+            let line = line?;
+            let answer = parse(&line).and_then(|request| {
+                let (method, params) = (request["method"].as_str(), &request["params"]);
+                context = std::mem::take(&mut context).next(method.unwrap_or_default(), params);
+                self.answer(&params["input"], &mut context)
+            });
+            let (key, body) = match answer {
+                Ok(result) => ("result", result),
+                Err(Failure(error)) => ("error", error),
+            };
+            // The id is found in the text, so that a request that cannot be read is answered too.
+            let id = line.split("\"id\":").nth(1).and_then(|rest| rest.split([',', '}']).next());
+            let id = id.unwrap_or("null");
+            let reply = format!("{{\"jsonrpc\":\"2.0\",\"id\":{id},\"{key}\":{body}}}\n");
+            replies.write_all(reply.as_bytes())?;
+            replies.flush()?;
         }
         Ok(())
     }
@@ -150,7 +158,7 @@ impl Adapter<'_> {
         let output = match (found, context.method.as_str()) {
             (Some((_, handle)), _) => {
                 panic::catch_unwind(AssertUnwindSafe(|| handle(input, context)))
-                    .map_err(|_| Failure::internal("the handler panicked"))??
+                    .map_err(|payload| panicked(&*payload))??
             }
             (None, "initialize") => return Ok(self.hello()),
             (None, "echo") => input.clone(),
@@ -179,21 +187,55 @@ impl Adapter<'_> {
     }
 }
 
-/// Keeps the real stdout to ourselves, so that stray prints go to stderr.
+fn panicked(payload: &(dyn Any + Send)) -> Failure {
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    let message = owned.or(payload.downcast_ref::<&str>().copied());
+    Failure::internal(format!("panic: {}", message.unwrap_or("its payload is not text")))
+}
+
+/// `serde_json::from_str`, which by itself rounds integers past 64 bits and drops a repeated key.
+fn parse(line: &str) -> Answer {
+    let request = serde_json::from_str(line)?;
+    let unescaped = line.replace(r"\\", "").replace("\\\"", "");
+    let mut colons = 0;
+    for between_strings in unescaped.split('"').step_by(2) {
+        colons += between_strings.matches(':').count();
+        for word in between_strings.split([':', ',', ' ', '[', ']', '{', '}']) {
+            let long_integer = word.len() > 19 && !word.contains(['.', 'e', 'E']);
+            if long_integer && word.parse::<Number>()?.to_string() != word {
+                return Err(format!("a serde_json Value cannot hold {word}").into());
+            }
+        }
+    }
+    if keys(&request) < colons { Err("the input repeats a key".into()) } else { Ok(request) }
+}
+
+fn keys(value: &Value) -> usize {
+    match value {
+        Value::Object(members) => members.len() + members.values().map(keys).sum::<usize>(),
+        Value::Array(items) => items.iter().map(keys).sum(),
+        _ => 0,
+    }
+}
+
+/// Moves stdin and stdout to descriptors of our own. The library's are empty, and stderr.
 #[cfg(unix)]
-fn take_stdout() -> io::Result<impl Write> {
-    use std::os::fd::AsFd;
+fn take_wire() -> io::Result<(impl Read, impl Write)> {
+    use std::fs::File;
+    use std::os::fd::{AsFd, AsRawFd};
     unsafe extern "C" {
         safe fn dup2(from: i32, to: i32) -> i32;
     }
-    let wire = io::stdout().as_fd().try_clone_to_owned()?;
-    if dup2(2, 1) < 0 {
+    let requests = io::stdin().as_fd().try_clone_to_owned()?;
+    let replies = io::stdout().as_fd().try_clone_to_owned()?;
+    let empty = File::open("/dev/null")?;
+    if dup2(empty.as_raw_fd(), 0) < 0 || dup2(2, 1) < 0 {
         return Err(io::Error::last_os_error());
     }
-    Ok(std::fs::File::from(wire))
+    Ok((File::from(requests), File::from(replies)))
 }
 
 #[cfg(not(unix))]
-fn take_stdout() -> io::Result<impl Write> {
-    Ok(io::stdout())
+fn take_wire() -> io::Result<(impl Read, impl Write)> {
+    Ok((io::stdin(), io::stdout()))
 }

@@ -8,6 +8,9 @@ pub struct Language {
     pub name: &'static str,
     /// The file that the user edits: its path in the adapter's folder, and its text.
     pub(super) handlers: File,
+    pub(super) protocol: File,
+    /// The protocol files of earlier releases, each as the start of its BLAKE3 digest.
+    pub(super) earlier: &'static [&'static str],
     pub(super) others: &'static [File],
     pub(super) requires: &'static [&'static str],
     pub(super) build: &'static [&'static str],
@@ -28,8 +31,9 @@ pub static LANGUAGES: [Language; 7] = [
     Language {
         name: "typescript",
         handlers: ("handlers.ts", include_str!("templates/typescript/handlers.ts")),
+        protocol: shipped!("typescript", "protocol.ts"),
+        earlier: &["20486b5355d6cde5"],
         others: &[
-            shipped!("typescript", "protocol.ts"),
             shipped!("typescript", "package.json"),
             shipped!("typescript", "tsconfig.json"),
             (".gitignore", "/dist/\n/node_modules/\n"),
@@ -42,11 +46,9 @@ pub static LANGUAGES: [Language; 7] = [
     Language {
         name: "go",
         handlers: ("handlers.go", include_str!("templates/go/handlers.go")),
-        others: &[
-            shipped!("go", "protocol/protocol.go"),
-            shipped!("go", "go.mod"),
-            (".gitignore", "/adapter\n"),
-        ],
+        protocol: shipped!("go", "protocol/protocol.go"),
+        earlier: &["4952db41ff7444da"],
+        others: &[shipped!("go", "go.mod"), (".gitignore", "/adapter\n")],
         requires: &["go"],
         build: &["go", "build", "-buildvcs=false", "-o", "adapter", "."],
         sources: &["**/*.go", "go.*"],
@@ -55,7 +57,9 @@ pub static LANGUAGES: [Language; 7] = [
     Language {
         name: "python",
         handlers: ("handlers.py", include_str!("templates/python/handlers.py")),
-        others: &[shipped!("python", "protocol.py"), (".gitignore", "__pycache__/\n")],
+        protocol: shipped!("python", "protocol.py"),
+        earlier: &["7aeb91f2a63c0ac6"],
+        others: &[(".gitignore", "__pycache__/\n")],
         requires: &["python3"],
         build: &[],
         sources: &["*.py"],
@@ -65,8 +69,9 @@ pub static LANGUAGES: [Language; 7] = [
     Language {
         name: "zig",
         handlers: ("handlers.zig", include_str!("templates/zig/handlers.zig")),
+        protocol: shipped!("zig", "protocol.zig"),
+        earlier: &["cfa5ab7cc5705bb5"],
         others: &[
-            shipped!("zig", "protocol.zig"),
             ("build.sh", include_str!("templates/zig/build.sh")),
             (".gitignore", "/adapter\n/.venv/\n"),
         ],
@@ -78,7 +83,9 @@ pub static LANGUAGES: [Language; 7] = [
     Language {
         name: "ruby",
         handlers: ("handlers.rb", include_str!("templates/ruby/handlers.rb")),
-        others: &[shipped!("ruby", "protocol.rb")],
+        protocol: shipped!("ruby", "protocol.rb"),
+        earlier: &["fe14077f0c9cfa6e"],
+        others: &[],
         requires: &["ruby"],
         build: &[],
         sources: &["*.rb"],
@@ -87,11 +94,9 @@ pub static LANGUAGES: [Language; 7] = [
     Language {
         name: "java",
         handlers: ("src/Handlers.java", include_str!("templates/java/Handlers.java")),
-        others: &[
-            shipped!("java", "src/Protocol.java"),
-            shipped!("java", "pom.xml"),
-            (".gitignore", "/target/\n"),
-        ],
+        protocol: shipped!("java", "src/Protocol.java"),
+        earlier: &["c0788b9cc3402b8b"],
+        others: &[shipped!("java", "pom.xml"), (".gitignore", "/target/\n")],
         requires: &["java", "mvn"],
         build: &["mvn", "--quiet", "--batch-mode"],
         sources: &["src/**/*.java", "pom.xml"],
@@ -101,8 +106,10 @@ pub static LANGUAGES: [Language; 7] = [
         name: "rust",
         // These two end in `.in` because Cargo and rustfmt would take them for a crate.
         handlers: ("handlers.rs", include_str!("templates/rust/handlers.rs.in")),
+        protocol: shipped!("rust", "protocol.rs"),
+        earlier: &["66cdef858f33d978"],
         others: &[
-            shipped!("rust", "protocol.rs"),
+            shipped!("rust", "exact.rs"),
             ("Cargo.toml", include_str!("templates/rust/Cargo.toml.in")),
             (".gitignore", "/target/\n"),
         ],

@@ -56,7 +56,7 @@ pub fn new_adapter(config: &Path, language: &Language, id: &str) -> Result<NewAd
         let path = folder.join(name);
         files::write(&path, text).map(|()| path)
     };
-    let written = [&language.handlers]
+    let written = [&language.handlers, &language.protocol]
         .into_iter()
         .chain(language.others)
         .map(write)

@@ -33,7 +33,11 @@ fn check(from: &str, to: &str) -> Run {
 
 #[test]
 fn a_sound_adapter_has_no_finding() {
-    check("held", "held").exits(0).says("large integers").says("0 errors, 0 warnings");
+    let project = Project::empty();
+    project.run(&["init"]).exits(0);
+    project.run(&["new-adapter", "python"]).exits(0);
+    let run = project.run(&["check-adapter", "python"]);
+    run.exits(0).says("ok       rare values").says("0 errors, 0 warnings");
 }
 
 #[test]
@@ -65,9 +69,58 @@ fn rejecting_an_unknown_method_is_an_error() {
 }
 
 #[test]
-fn answers_out_of_order_are_an_error() {
-    let late = "    if 100_000 < len(line) < 300_000:\n        held.append(reply)\n        continue\n    print(";
-    check("    print(", late).exits(1).says("order: it answered request 2 before request 1");
+fn answers_may_come_in_any_order() {
+    let late = r#"    if 100_000 < len(line) < 300_000:
+        held.append(reply)
+        continue
+    print(json.dumps(reply), flush=True)
+    if held:
+        print(json.dumps(held.pop()), flush=True)"#;
+    check("    print(json.dumps(reply), flush=True)", late).exits(0).says("ok       order");
+}
+
+#[test]
+fn a_server_that_frames_with_content_length_is_told_what_to_change() {
+    let framed = r#"
+import json, sys
+while header := sys.stdin.buffer.readline():
+    if header.startswith(b"Content-Length:"):
+        sys.stdin.buffer.readline()
+        request = json.loads(sys.stdin.buffer.read(int(header.split()[1])))
+        body = json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": {"protocol": 1}})
+        print(f"Content-Length: {len(body)}\r\n\r\n{body}", end="", flush=True)
+"#;
+    let strict =
+        framed.replace("if header.startswith(b\"Content-Length:\"):", "if int(header[15:]):");
+    for server in [framed, &strict] {
+        check(SOUND, server).exits(1).says("with `Content-Length`").says("one JSON message a line");
+    }
+    check("print(json", r#"print("Content-Length: 9\r\n\r\n" + json"#)
+        .exits(0)
+        .says("one JSON message a line");
+    check("held = []", "sys.exit(1)").exits(1).omits("Content-Length");
+}
+
+#[test]
+fn values_that_come_back_changed_are_named_in_warnings() {
+    check("loads(line)", "loads(line, parse_float=lambda n: float('%.15g' % float(n)) + 0.0)")
+        .exits(0)
+        .says("warning  doubles")
+        .says("| -0.0: output 0.0")
+        .says("| 0.30000000000000004: output 0.3");
+    check(r#"["input"]}"#, r#"["input"] or None}"#).exits(0).says("| false: output null");
+    check("held", "held")
+        .exits(0)
+        .says(r#"| {"a":1,"a":2}: output {"a": 2}"#)
+        .says("| 1e400: it wrote a broken reply");
+}
+
+#[test]
+fn an_exit_on_one_value_is_a_warning_and_hides_no_later_one() {
+    check("    request =", "    assert '[[[' not in line\n    request =")
+        .exits(0)
+        .says("| 300 levels of nesting: it exited with code 1")
+        .says("| 1e400:");
 }
 
 #[test]

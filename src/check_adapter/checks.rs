@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::wire::{Subject, Wire};
+use super::values::{self, ECHO, is_echo};
+use super::wire::{FRAMING_HINT, Subject, Wire, has_length_header};
 use crate::config::Implementation;
 use crate::host::{self, Context};
 use crate::json::Json;
-use crate::judge::same_answer;
-use crate::model::{Diagnostic, Outcome, Rules};
+use crate::model::{Diagnostic, Outcome};
 use crate::protocol::show_bytes;
 
-const ECHO: &str = "echo";
 const UNKNOWN: &str = "check-adapter.no-such-method";
 const BURST: usize = 500;
 
@@ -29,10 +28,13 @@ const OF_ALL: [(&str, Trial); 4] = [
     ("a burst of requests", |wire, echoes| in_order(wire, echoes, &[200; BURST])),
     ("exit on EOF", |wire, _| wire.close()),
 ];
-const THROUGH_ECHO: [(&str, Trial); 3] = [
+const THROUGH_ECHO: [(&str, Trial); 6] = [
     ("large text", large_text),
     ("non-ASCII text", non_ascii_text),
-    ("large integers", large_integers),
+    ("large integers", values::large_integers),
+    ("doubles", values::doubles),
+    ("empty values and odd keys", values::shapes),
+    ("rare values", values::rare_values),
 ];
 
 /// Builds the adapter, and gives each check to `report` as it ends. Fails if there is nothing to check.
@@ -53,7 +55,7 @@ pub fn check_adapter(
         host::prepare(context, implementation, building).map_err(|error| error.diagnostic)?;
     let subject = Subject { context, implementation, command, launch };
     let mut wire = Wire::open(&subject)?;
-    let identity = wire.shake_hands();
+    let identity = wire.shake_hands().map_err(|problem| wire.explain_framing().unwrap_or(problem));
     report(Check { name: "handshake", problem: identity.as_ref().err().cloned() });
     let Ok(identity) = identity else { return Ok(()) };
 
@@ -83,7 +85,7 @@ pub fn check_adapter(
     }
     if !echoes {
         let problem = Diagnostic::warning(
-            "it has no `echo`, so large text, non-ASCII text and large integers were not tried",
+            "it has no `echo`, so large text, non-ASCII text and other values were not tried",
         );
         report(Check {
             name: "echo",
@@ -96,10 +98,12 @@ pub fn check_adapter(
 
 fn noise_problem(noise: &BTreeSet<String>) -> Option<Diagnostic> {
     let lines: String = noise.iter().take(5).map(|line| format!("\n| {line}")).collect();
-    (!noise.is_empty()).then(|| {
-        Diagnostic::warning(format!("there is noise on stdout:{lines}"))
-            .hint("print only replies there, and all else to stderr")
-    })
+    let hint = match noise.iter().any(|line| has_length_header(line.as_bytes())) {
+        true => FRAMING_HINT,
+        false => "print only replies there, and all else to stderr",
+    };
+    (!noise.is_empty())
+        .then(|| Diagnostic::warning(format!("there is noise on stdout:{lines}")).hint(hint))
 }
 
 fn unknown_method(wire: &mut Wire<'_>, _: bool) -> Result<(), Diagnostic> {
@@ -141,7 +145,7 @@ fn wrapped(text: &str) -> Json {
 }
 
 fn unchanged(input: &Json, answer: &Outcome, hint: &str) -> Result<(), Diagnostic> {
-    if same_answer(&Rules::default(), &Outcome::Output(input.clone()), answer) {
+    if is_echo(input, answer) {
         return Ok(());
     }
     let [sent, got] = [input.text(), answer.text()].map(|text| show_bytes(text.as_bytes()));
@@ -169,12 +173,4 @@ fn non_ascii_text(wire: &mut Wire<'_>, _: bool) -> Result<(), Diagnostic> {
     ["é", "e\u{301} \u{2028} \u{85} 😀 \0\r\n"]
         .into_iter()
         .try_for_each(|text| echo(wire, &wrapped(text), hint))
-}
-
-fn large_integers(wire: &mut Wire<'_>, _: bool) -> Result<(), Diagnostic> {
-    let input =
-        Json::parse("[9007199254740993,18446744073709551617]").map_err(Diagnostic::error)?;
-    let hint = "its JSON library cannot hold them: carry them as strings in your vectors, or keep numbers as text";
-    unchanged(&input, &wire.ask(ECHO, &input)?, hint)
-        .map_err(|_| Diagnostic::warning("large integers come back changed").hint(hint))
 }

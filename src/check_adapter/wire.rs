@@ -1,5 +1,6 @@
 //! A conversation with one adapter, a line at a time, that explains whatever goes wrong.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,6 +12,15 @@ use crate::protocol::{self, Line, Reply, Request, show_bytes};
 
 /// After this much silence, a second process is asked whether the answer only comes at exit.
 const PATIENCE: Duration = Duration::from_secs(2);
+
+pub const FRAMING_HINT: &str = "read and write one JSON message a line, with no headers: choose your JSON-RPC library's newline-delimited transport";
+
+pub fn has_length_header(output: &[u8]) -> bool {
+    output
+        .to_ascii_lowercase()
+        .split(|byte| *byte == b'\n')
+        .any(|line| line.starts_with(b"content-length:"))
+}
 
 /// How to start the adapter under test.
 pub struct Subject<'a> {
@@ -41,6 +51,9 @@ pub struct Wire<'a> {
     /// All that has been sent.
     sent: String,
     next_id: u64,
+    /// The replies that came before their turn, by id.
+    early: BTreeMap<u64, Vec<u8>>,
+    opened: Clock,
     pub noise: Vec<String>,
 }
 
@@ -51,8 +64,43 @@ impl<'a> Wire<'a> {
             process: subject.spawn()?,
             sent: String::new(),
             next_id: 1,
+            early: BTreeMap::new(),
+            opened: Clock::start(),
             noise: Vec::new(),
         })
+    }
+
+    /// Goes on with a new process, after a fault of this one.
+    pub fn restart(&mut self) -> Result<(), Diagnostic> {
+        *self = Self::open(self.subject)?;
+        self.shake_hands().map(drop)
+    }
+
+    /// After a failed handshake: whether this is a server that puts headers before each message.
+    pub fn explain_framing(&mut self) -> Option<Diagnostic> {
+        let wrote = self.noise.iter().any(|line| has_length_header(line.as_bytes()));
+        let cause = "it frames its messages with `Content-Length`, as a language server does";
+        (wrote || self.answers_a_framed_request())
+            .then(|| Diagnostic::error(cause).hint(FRAMING_HINT))
+    }
+
+    /// Such a server says nothing to a bare line, so a new one is asked in its own way.
+    fn answers_a_framed_request(&mut self) -> bool {
+        let Subject { context, implementation, .. } = self.subject;
+        let Ok(mut process) = self.subject.spawn() else { return false };
+        let request = protocol::initialize();
+        process.send(format!("Content-Length: {}\r\n\r\n{request}", request.len()).as_bytes());
+        let most = (self.opened.elapsed() + PATIENCE).min(implementation.startup_timeout.0);
+        let mut clock = Clock::start();
+        while process.status().is_none()
+            && !has_length_header(&process.stdout)
+            && process.stdout.len() < 1 << 16
+            && clock.elapsed() < most
+            && !context.stop.is_set()
+        {
+            process.pump();
+        }
+        has_length_header(&process.stdout)
     }
 
     pub fn shake_hands(&mut self) -> Result<Identity, Diagnostic> {
@@ -84,7 +132,7 @@ impl<'a> Wire<'a> {
         id
     }
 
-    /// The next reply, which must be to request `id`.
+    /// The reply to request `id`. Ask for them in the order of the requests.
     pub fn answer(&mut self, id: u64) -> Result<Outcome, Diagnostic> {
         self.receive(id, self.subject.implementation.timeout.0, |reply| {
             reply.answer(Limits::default()).0
@@ -144,16 +192,17 @@ impl<'a> Wire<'a> {
         id: u64,
         read: impl Fn(&Reply<'_>) -> T,
     ) -> Result<Option<T>, Diagnostic> {
+        if let Some(line) = self.early.remove(&id)
+            && let Line::Reply(reply) = Line::parse(&line)
+        {
+            return Ok(Some(read(&reply)));
+        }
         while let Some(end) = memchr::memchr(b'\n', &self.process.stdout) {
             let line: Vec<u8> = self.process.stdout.drain(..=end).collect();
             match Line::parse(&line) {
                 Line::Reply(reply) if reply.id == id => return Ok(Some(read(&reply))),
                 Line::Reply(reply) if (id..self.next_id).contains(&reply.id) => {
-                    return Err(Diagnostic::error(format!(
-                        "it answered request {} before request {id}",
-                        reply.id
-                    ))
-                    .hint("answer every request, and finish one before you start on the next"));
+                    self.early.insert(reply.id, line.clone());
                 }
                 Line::Broken(cause) => {
                     return Err(Diagnostic::error(format!("it wrote a broken reply: {cause}"))
@@ -226,7 +275,7 @@ impl<'a> Wire<'a> {
                 format!("it {} when stdin closed", describe_exit(status)),
                 &self.process.take_stderr(),
             ))
-            .hint("the end of stdin is the normal end: exit with 0")),
+            .hint("the end of stdin is the normal end: exit with 0, or each run lists a fault and fails")),
             Err(_) => Err(Diagnostic::error("it kept running after stdin closed")
                 .hint("leave the loop and exit at the end of stdin")),
         }

@@ -8,8 +8,9 @@ use super::app::App;
 use super::exit::{Exit, ExitResult};
 use crate::config::Suite;
 use crate::host::{Context, Host, Message, Stage};
-use crate::model::Event;
+use crate::model::{Diagnostic, Event, Severity, with_tail};
 use crate::report::text::{columns, count, safe};
+use crate::scaffold::ProtocolCopy;
 
 pub fn run(app: &App) -> ExitResult {
     let (config, suite) = app.load()?;
@@ -58,15 +59,35 @@ pub fn run(app: &App) -> ExitResult {
             paint.strong(&implementation.id),
             columns(&rows.collect::<Vec<_>>(), "  ")
         ));
-        let warnings = messages.try_iter().filter_map(|message| {
-            if let Message::Warning(warning) = message { Some(warning) } else { None }
-        });
-        for diagnostic in warnings.chain(problem.map(|problem| problem.diagnostic.clone())) {
-            app.console.print(&format!("  {}", paint.diagnostic(&diagnostic)));
-            exit = exit.max(if diagnostic.is_error() { Exit::Untrusted } else { Exit::Success });
+        // The host is gone by now, so an exit code at the end of stdin is among the messages.
+        let mut diagnostics: Vec<_> = messages.try_iter().filter_map(diagnostic).collect();
+        diagnostics.extend(problem.map(|problem| problem.diagnostic.clone()));
+        let copy = ProtocolCopy::find(&config, implementation).transpose();
+        diagnostics.extend(copy.and_then(|copy| match copy {
+            Ok(copy) => copy.warning(&config, &implementation.id),
+            Err(unreadable) => Some(Diagnostic { severity: Severity::Warning, ..unreadable }),
+        }));
+        for diagnostic in &diagnostics {
+            app.console.print(&format!("  {}", paint.diagnostic(diagnostic)));
         }
-        records.push(json!({ "id": implementation.id, "ok": problem.is_none(), "problem": problem.map(|problem| problem.diagnostic.to_string()) }));
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            diagnostics.into_iter().partition(Diagnostic::is_error);
+        exit = exit.max(if errors.is_empty() { Exit::Success } else { Exit::Untrusted });
+        let problem = problem.map(|problem| &problem.diagnostic).or(errors.first());
+        let warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
+        records.push(json!({ "id": implementation.id, "ok": problem.is_none(), "problem": problem.map(ToString::to_string), "warnings": warnings }));
     }
     app.console.print_json(&records);
     Ok(exit)
+}
+
+fn diagnostic(message: Message) -> Option<Diagnostic> {
+    match message {
+        Message::Answers(_) => None,
+        Message::Fault(fault) => {
+            let cause = format!("a fault of the run: {}", fault.message);
+            Some(Diagnostic::error(with_tail(cause, &fault.stderr)))
+        }
+        Message::Warning(said) | Message::GivenUp(said) | Message::Halt(said) => Some(said),
+    }
 }

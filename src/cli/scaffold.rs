@@ -7,17 +7,21 @@ use serde_json::json;
 
 use super::app::App;
 use super::exit::{Exit, ExitResult};
+use crate::config::Suite;
 use crate::model::{Diagnostic, shell_word};
 use crate::report::text::safe;
-use crate::scaffold::{self, LANGUAGES, Language};
+use crate::scaffold::{self, Age, LANGUAGES, Language, ProtocolCopy};
 
 #[derive(Debug, clap::Args)]
 pub struct NewAdapterArgs {
     /// The language to write it in
-    #[arg(value_parser = language_parser())]
-    language: &'static Language,
+    #[arg(value_parser = language_parser(), required_unless_present = "refresh")]
+    language: Option<&'static Language>,
     /// The implementation's id, and its folder under adapters/ [default: the language]
     id: Option<String>,
+    /// Replace the protocol file of this implementation with the current one, and nothing else
+    #[arg(long, value_name = "ID", conflicts_with_all = ["language", "id"])]
+    refresh: Option<String>,
 }
 
 fn language_parser() -> impl TypedValueParser<Value = &'static Language> {
@@ -34,8 +38,11 @@ pub fn init(app: &App) -> ExitResult {
 }
 
 pub fn new_adapter(app: &App, args: &NewAdapterArgs) -> ExitResult {
-    let id = args.id.as_deref().unwrap_or(args.language.name);
-    let made = scaffold::new_adapter(&app.global.config, args.language, id)?;
+    let Some(language) = args.language else {
+        return refresh(app, args.refresh.as_slice());
+    };
+    let id = args.id.as_deref().unwrap_or(language.name);
+    let made = scaffold::new_adapter(&app.global.config, language, id)?;
     for suite in &made.left_out_of {
         let cause = format!("suite `{suite}` lists its implementations, so it will not run `{id}`");
         app.console.diagnostic(&Diagnostic::warning(cause).hint("add the id to that list"));
@@ -46,6 +53,35 @@ pub fn new_adapter(app: &App, args: &NewAdapterArgs) -> ExitResult {
         shown(&made.handlers)
     );
     conclude(app, &made.written, &advice, &[&format!(" check-adapter {}", shell_word(id)), ""])
+}
+
+fn refresh(app: &App, ids: &[String]) -> ExitResult {
+    let (config, _) = app.load()?;
+    let (id, mut written, mut found) = (ids.concat(), Vec::new(), false);
+    for implementation in config.choose(&Suite::everything(), ids)? {
+        let Some(copy) = ProtocolCopy::find(&config, &implementation)? else { continue };
+        let local = |path: &Path| path.strip_prefix(&config.root).unwrap_or(path).to_owned();
+        found = true;
+        if let Some(kept) = copy.refresh()? {
+            let cause = format!("may have had edits, and is kept as {}", local(&kept).display());
+            let warning = Diagnostic::warning(cause).in_file(local(&copy.path).display());
+            app.console.diagnostic(&warning.hint("carry over what you need, and delete that"));
+            written.push(local(&kept));
+        }
+        if copy.age != Age::Current {
+            written.push(local(&copy.path));
+        }
+        if let Some(shortfall) = copy.shortfall() {
+            app.console.diagnostic(&shortfall);
+        }
+    }
+    if !found {
+        let problem = Diagnostic::error(format!("no protocol file is in the `cwd` of `{id}`"));
+        return Err(problem.hint("only what `new-adapter` wrote can be refreshed").into());
+    }
+    let advice = if written.is_empty() { "It is current already. Try" } else { "Try" };
+    let next = format!(" check-adapter {}", shell_word(&id));
+    conclude(app, &written, &format!("{advice} it with:"), &[&next])
 }
 
 /// Lists what was written, and the commands to go on with, given what follows the program's name.

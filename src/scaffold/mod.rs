@@ -1,12 +1,15 @@
-//! `init` and `new-adapter`: the files that a new project starts from. Nothing is overwritten.
+//! `init` and `new-adapter`: the files that a new project starts from.
+//! Only `--refresh` overwrites one.
 
 mod init;
 mod language;
 mod new_adapter;
+mod refresh;
 
 pub use init::init;
 pub use language::{LANGUAGES, Language};
 pub use new_adapter::new_adapter;
+pub use refresh::{Age, ProtocolCopy};
 
 /// Unlike `exists`, this is true of a dangling link, which a write would replace.
 fn is_taken(path: &std::path::Path) -> bool {

@@ -23,6 +23,7 @@ stage "lint" ci/lint.sh project
 stage "build" build_orchestrator debug
 stage "audit" audit
 stage "nightly suite" orchestrator --suite nightly
+stage "the protocol files" tests/conformance/run.py
 stage "tests" cargo test --locked
 stage "install check" ci/install-check.sh
 stage "packages" ci/packages-check.sh

@@ -192,3 +192,60 @@ fn a_marker_file_demands_a_rejection_and_hides_the_goldens() {
     assert_eq!(run.column("/status"), ["passed", "failed", "passed"]);
     corpus("golden", &layout("eror"), &files[3..]).run(&[]).says("no file is named like");
 }
+
+#[test]
+fn csv_is_rows_of_text_and_a_failure_names_its_own_line() {
+    let text = "id,in,out\nx,\"1.10,\"\"a\"\"\nb\",0\n\ny,007,007\nz,,1\n";
+    for text in [text.to_owned(), format!("\u{FEFF}{}", text.replace('\n', "\r\n"))] {
+        let layout = format!("{FLAT}syntax = 'csv'\ncases = '/*'");
+        let project = corpus("json", &layout, &[("t.csv", &text)]);
+        project.run(&[]).exits(1).says("t.csv:2").says("t.csv:6").omits("t.csv:5");
+        assert!(project.requests("a")[0].contains(r#""1.10,\"a\"\nb""#));
+    }
+    let layout = "syntax = 'csv'\ncsv = { delimiter = ';', comment = '#', header = false }\n\
+                  cases = '/*'\nname = ['/0']\ninput = '/1'";
+    let project = corpus("json", layout, &[("t.csv", "# a;\"b\nx;1\n#\ny;2;more")]);
+    assert_eq!(listed(&project, &[]), ["t/x", "t/y"]);
+}
+
+#[test]
+fn csv_that_could_lose_a_case_is_refused() {
+    let layout = format!("{FLAT}syntax = 'csv'\ncases = '/*'");
+    for (text, error) in [
+        ("in,out\n1,\"1\n2,2\n", "t.csv:2:3: not CSV: this quote is never closed"),
+        ("in,out\n\"1\"2,1\n", "t.csv:2:4: not CSV"),
+        ("in,out\n1,1,1\n", "t.csv:2: the row has 3 cells"),
+        ("in,out,in\n1,1,1\n", "t.csv:1: the column \"in\" is repeated"),
+    ] {
+        corpus("json", &layout, &[("t.csv", text)]).run(&[]).exits(2).says(error);
+    }
+    let marked = format!("{layout}\nskip = {{ at = '/off', desc = 'd' }}");
+    corpus("json", &marked, &[]).run(&[]).exits(2).says("a mark needs the text");
+}
+
+#[test]
+fn a_list_of_places_gives_the_first_that_a_case_has() {
+    let layout = "cases = '/t/*'\ninput = { v = ['/v', '../../v'] }\nexpected = ['/out', '/old']";
+    let file = r#"{"v": 1, "t": [{"old": {"v": 1}}, {"v": 2, "out": {"v": 2}, "old": 0}]}"#;
+    let run = corpus("json", layout, &[("t.json", file)]).run(&["--json"]).exits(0);
+    assert_eq!(run.column("/status"), ["passed", "passed"]);
+    let project = corpus("json", layout, &[("t.json", r#"{"v": 1, "t": [{}]}"#)]);
+    project.run(&[]).exits(2).says(r#"nothing at "/out" or "/old""#);
+    corpus("json", "cases = '/*'\ninput = []", &[]).run(&[]).exits(2).says("names no place");
+}
+
+#[test]
+fn a_default_output_lets_a_suite_demand_that_an_input_is_accepted() {
+    let rejected = r#"{"reject": {}}"#;
+    let layout = "cases = '/*/*'\ninput = ''\ndefault_output = true\n\
+                  rejection = { at = '../#', equals = 'bad' }";
+    let file = format!(r#"{{"good": [true, {rejected}], "bad": [{rejected}]}}"#);
+    let listed = corpus("json", layout, &[("t.json", &file)]);
+    let layout = "inputs = ['*.in']\ninput_as = 'json'\ndefault_output = true\n\
+                  expected = [{ file = '{stem}.out', as = 'json' }]";
+    let files = [("a.in", "true"), ("b.in", rejected), ("c.in", "1"), ("c.out", "1")];
+    for project in [listed, corpus("golden", layout, &files)] {
+        let run = project.run(&["--json", "--strict"]).exits(1);
+        assert_eq!(run.column("/status"), ["passed", "failed", "passed"]);
+    }
+}

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Checker, Encoding, PathGlob};
+use super::{Checker, Encoding, PathGlob, TomlJson};
 use crate::model::{Diagnostic, wildcard_matches};
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -35,6 +35,8 @@ pub struct GoldenTree {
     pub reject_texts: BTreeMap<String, String>,
     /// The goldens of an input.
     pub expected: Vec<GoldenFile>,
+    /// The output that is expected of an input that has no golden, and is not to be rejected.
+    pub default_output: Option<TomlJson>,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -153,6 +155,10 @@ impl GoldenTree {
         }
         if self.path_field.is_some() && self.path_field == self.name_field {
             at.report("path_field", Diagnostic::error("`name_field` already fills this field"));
+        }
+        if self.default_output.is_some() && self.expected.len() > 1 {
+            let cause = "`default_output` stands for one golden, and there are several";
+            at.report("default_output", Diagnostic::error(cause));
         }
         let mut fields = Vec::new();
         at.each("expected", &self.expected, |golden, at| {

@@ -13,6 +13,8 @@ use crate::model::Diagnostic;
 pub struct JsonCases {
     #[serde(default)]
     pub syntax: Syntax,
+    /// The dialect, for `syntax = "csv"`.
+    pub csv: Option<Csv>,
     /// A command that prints the file `{path}` in that syntax.
     pub convert: Option<Argv>,
     /// Globs from the corpus's folder. By default, every file with an extension of the syntax is
@@ -34,6 +36,8 @@ pub struct JsonCases {
     pub input: Shape,
     /// Without it, the answers are only cross-checked.
     pub expected: Option<Shape>,
+    /// The output that is expected of a case that gives none, and is not to be rejected.
+    pub default_output: Option<TomlJson>,
     pub rejection: Option<RejectionMark>,
     pub skip: Option<SkipMark>,
     /// The places of `method`, `input` and `expected` that a case may lack.
@@ -51,6 +55,24 @@ pub enum Syntax {
     Toml,
     /// One JSON value a line, as an array.
     Ndjson,
+    /// An array of rows, in which every cell is text.
+    Csv,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Csv {
+    pub delimiter: char,
+    /// A line that starts with this is left out.
+    pub comment: Option<char>,
+    /// Whether the first row names the columns. Rows are then objects, and otherwise arrays.
+    pub header: bool,
+}
+
+impl Default for Csv {
+    fn default() -> Self {
+        Self { delimiter: ',', comment: None, header: true }
+    }
 }
 
 impl Syntax {
@@ -60,6 +82,7 @@ impl Syntax {
             Self::Yaml => &[".yaml", ".yml"],
             Self::Toml => &[".toml"],
             Self::Ndjson => &[".ndjson", ".jsonl"],
+            Self::Csv => &[".csv", ".tsv"],
         }
     }
 }
@@ -112,7 +135,36 @@ impl JsonCases {
         }
     }
 
+    pub fn dialect(&self) -> Csv {
+        self.csv.clone().unwrap_or_default()
+    }
+
+    fn check_csv(&self, at: &mut Checker) {
+        if self.syntax != Syntax::Csv {
+            if self.csv.is_some() {
+                at.report("csv", Diagnostic::error("`csv` needs syntax = \"csv\""));
+            }
+            return;
+        }
+        let Csv { delimiter, comment, .. } = self.dialect();
+        let is_taken = |mark: char| matches!(mark, '"' | '\r' | '\n');
+        if is_taken(delimiter) || comment.is_some_and(|it| it == delimiter || is_taken(it)) {
+            let cause = "`delimiter` and `comment` must differ, and be no quote or line end";
+            at.report("csv", Diagnostic::error(cause));
+        }
+        for (key, equals) in [
+            ("rejection", self.rejection.as_ref().map(|mark| &mark.equals)),
+            ("skip", self.skip.as_ref().map(|mark| &mark.equals)),
+        ] {
+            if equals.is_some_and(|it| it.as_ref().is_none_or(|it| it.0.as_str().is_none())) {
+                let cause = "every cell is text, so a mark needs the text that it `equals`";
+                at.report(key, Diagnostic::error(cause).hint("as in equals = \"true\""));
+            }
+        }
+    }
+
     pub fn check(&self, at: &mut Checker) {
+        self.check_csv(at);
         let inputs = self.input.places();
         let expected = self.expected.as_ref().map(Shape::places).unwrap_or_default();
         let marks = self

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, MapAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::json::Pointer;
@@ -39,19 +39,54 @@ impl fmt::Display for Place {
     }
 }
 
+/// A place, or the first of several that a case has.
+#[derive(Debug, Clone, JsonSchema)]
+#[serde(untagged)]
+pub enum FirstOf {
+    One(Place),
+    Several(Vec<Place>),
+}
+
+impl FirstOf {
+    /// Never empty.
+    pub fn places(&self) -> &[Place] {
+        match self {
+            Self::One(place) => std::slice::from_ref(place),
+            Self::Several(places) => places,
+        }
+    }
+}
+
+impl fmt::Display for FirstOf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.places().iter().map(Place::to_string)).join(" or "))
+    }
+}
+
+impl<'de> Deserialize<'de> for FirstOf {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Shape::deserialize(deserializer)? {
+            Shape::Whole(source) => Ok(source),
+            Shape::Fields(_) => {
+                Err(de::Error::custom("a field takes a pointer, or a list of them"))
+            }
+        }
+    }
+}
+
 /// One value of a case, or an object with a value of the case in each field.
 #[derive(Debug, Clone, JsonSchema)]
 #[serde(untagged)]
 pub enum Shape {
-    Whole(Place),
-    Fields(BTreeMap<String, Place>),
+    Whole(FirstOf),
+    Fields(BTreeMap<String, FirstOf>),
 }
 
 impl Shape {
     pub fn places(&self) -> Vec<&Place> {
         match self {
-            Self::Whole(place) => vec![place],
-            Self::Fields(fields) => fields.values().collect(),
+            Self::Whole(source) => source.places().iter().collect(),
+            Self::Fields(fields) => fields.values().flat_map(FirstOf::places).collect(),
         }
     }
 }
@@ -69,11 +104,18 @@ impl<'de> Visitor<'de> for EitherForm {
     type Value = Shape;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a pointer, or a table of pointers")
+        f.write_str("a pointer, a list of pointers, or a table of those")
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Shape, E> {
-        text.to_owned().try_into().map(Shape::Whole).map_err(E::custom)
+        text.to_owned().try_into().map(FirstOf::One).map(Shape::Whole).map_err(E::custom)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Shape, A::Error> {
+        match Vec::deserialize(SeqAccessDeserializer::new(list))? {
+            places if places.is_empty() => Err(de::Error::custom("the list names no place")),
+            places => Ok(Shape::Whole(FirstOf::Several(places))),
+        }
     }
 
     fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Shape, A::Error> {
@@ -83,7 +125,7 @@ impl<'de> Visitor<'de> for EitherForm {
 
 impl Place {
     /// Whether the value here holds the one at `other`.
-    pub(super) fn encloses(&self, other: &Place) -> bool {
+    pub fn encloses(&self, other: &Place) -> bool {
         let (Some(outer), Some(inner)) = (&self.pointer, &other.pointer) else {
             return false;
         };

@@ -7,6 +7,7 @@ pub mod content;
 mod ethereum;
 mod format;
 mod golden;
+mod in_place;
 mod json;
 pub mod loader;
 pub mod normalise;

@@ -31,7 +31,7 @@ pub use known::{Divergence, Stale};
 pub use log::{Log, telling_lines, with_tail};
 pub use name::{Name, nearest, safe, shell_word, suggestion, wildcard_matches};
 pub use rules::{MatchMode, Normalise, Normaliser, Rules};
-pub use step::{Expectation, Golden, GoldenCodec, Slot, Step};
+pub use step::{CaseWriter, Expectation, Golden, GoldenCodec, Recording, Slot, Step};
 pub use verdict::{
     CaseResult, CaseStatus, Difference, Evidence, Finding, FindingKind, Group, Instability, Mark,
     Side, Status, Verdict,

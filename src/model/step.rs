@@ -1,11 +1,12 @@
 //! One request of a case, what it should give, and where that is written down.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Answer, Evidence, Name, Outcome};
+use super::{Answer, Diagnostic, Evidence, Name, Outcome};
 use crate::json::{Json, Pointer, Value};
 
 #[derive(Debug, Clone)]
@@ -74,9 +75,31 @@ pub enum Slot {
     None,
     /// Into the JSON object at this span of the case's file, counted after any byte order mark.
     Object { span: Range<usize>, recorded: bool },
+    /// Into the places that the config names, in the case of this number in a data file.
+    Places { writer: Arc<dyn CaseWriter>, number: usize },
     /// Into files of its own.
     Goldens(Arc<[Golden]>),
 }
+
+/// Changes what the cases of one data file expect.
+pub trait CaseWriter: Debug + Send + Sync {
+    /// Writes what it can, by each case's number, and says why it left the others alone.
+    fn write(
+        &self,
+        recordings: &BTreeMap<usize, Recording<'_>>,
+    ) -> Result<BTreeMap<usize, String>, Diagnostic>;
+}
+
+/// What a case of a data file is to expect.
+pub struct Recording<'a> {
+    pub expected: &'a Expectation,
+    /// Whether an output's blanks count, so that it must be written just as it came.
+    pub verbatim: bool,
+    /// Whether the case's rules take two outputs for the same.
+    pub same: Box<SameOutput<'a>>,
+}
+
+type SameOutput<'a> = dyn Fn(&Json, &Json) -> bool + 'a;
 
 /// A file that holds one field of an expected output, or would if it existed.
 #[derive(Debug, Clone)]

@@ -61,7 +61,9 @@ impl<'a> Goldens<'a> {
             parts.extend(held.expects.map(|expects| (golden, held.file, expects)));
         }
         let slot = if slots.is_empty() { Slot::None } else { Slot::Goldens(slots.into()) };
-        Some((join(parts, loader), slot))
+        let default = self.layout.settings.default_output.as_ref();
+        let default = || default.map(|output| Expectation::Output(Json::from(&output.0)));
+        Some((join(parts, loader).or_else(default), slot))
     }
 }
 
@@ -78,7 +80,7 @@ fn find(
     let present: Vec<&File> = names.iter().filter(|file| file.path.exists()).collect();
     let problem = match present[..] {
         [] => {
-            if !golden.optional {
+            if !golden.optional && layout.settings.default_output.is_none() {
                 let problem =
                     Diagnostic::warning("is missing, so the answers are only cross-checked");
                 loader.report(problem.in_file(&names[0].shown).hint("--accept writes it"));

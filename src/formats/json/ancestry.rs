@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use super::file::CaseFile;
 use crate::config::place::Place;
+use crate::formats::syntax::Entry;
 use crate::json::{Json, Kind, Node, Pointer, Value};
 use crate::model::Diagnostic;
 
@@ -53,6 +54,15 @@ pub fn follow<'a>(file: &'a CaseFile, path: &Pointer, visit: Visit<'_, 'a>) {
 impl<'a> Ancestry<'a> {
     pub fn end(&self) -> Node<'a> {
         self.levels[self.levels.len() - 1].node
+    }
+
+    /// The case, with its key if it is a member of an object.
+    pub fn entry(&self) -> Entry<'a> {
+        let key = match self.levels[self.levels.len() - 1].key {
+            Some(Key::Name(name)) => Some(name),
+            _ => None,
+        };
+        Entry { key, value: self.end() }
     }
 
     pub fn get(&self, place: &Place) -> Result<Option<Json>, Diagnostic> {

@@ -2,8 +2,8 @@
 
 use super::ancestry::Ancestry;
 use super::file::CaseFile;
-use crate::config::json_cases::{JsonCases, Reason, RejectionMark, SkipMark};
-use crate::config::place::{Place, Shape};
+use crate::config::json_cases::{JsonCases, Reason, RejectionMark, SkipMark, Syntax};
+use crate::config::place::{FirstOf, Place, Shape};
 use crate::config::{Corpus, TomlJson};
 use crate::json::{Json, Kind};
 use crate::model::{Case, Diagnostic, Evidence, Expectation, Name, Origin, Step};
@@ -74,7 +74,9 @@ impl Reader<'_, '_> {
 
     fn method(&self) -> Read<Name> {
         let Some(place) = &self.layout.method else { return Ok(self.method.clone()) };
-        let Some(found) = self.find(place, "method")? else { return Ok(self.method.clone()) };
+        let Some(found) = self.find(&FirstOf::One(place.clone()), "method")? else {
+            return Ok(self.method.clone());
+        };
         match (found.node().as_str().filter(|name| !name.is_empty()), &self.corpus.method) {
             (Some(name), Some(prefix)) => Ok(Name::from(&format!("{prefix}.{name}"))),
             (Some(name), None) => Ok(Name::from(&*name)),
@@ -96,8 +98,9 @@ impl Reader<'_, '_> {
             let (name, code) = (self.text(name.as_ref())?, self.given(code.as_ref())?);
             return Ok(Some(Expectation::Rejection { name, code }));
         }
-        let Some(shape) = &self.layout.expected else { return Ok(None) };
-        Ok(self.fill(shape, "expected")?.map(Expectation::Output))
+        let own = self.layout.expected.as_ref().map(|shape| self.fill(shape, "expected"));
+        let default = || self.layout.default_output.as_ref().map(|output| Json::from(&output.0));
+        Ok(own.transpose()?.flatten().or_else(default).map(Expectation::Output))
     }
 
     fn tags(&self) -> Read<Vec<String>> {
@@ -128,21 +131,38 @@ impl Reader<'_, '_> {
         }))
     }
 
-    fn is_marked(&self, at: &Place, equals: &Option<TomlJson>) -> Read<bool> {
+    pub fn is_marked(&self, at: &Place, equals: &Option<TomlJson>) -> Read<bool> {
         Ok(self.case.get(at)?.is_some_and(|found| match equals {
             Some(wanted) => found.node().to_value() == wanted.0,
             None => !matches!(found.text(), "false" | "null"),
         }))
     }
 
+    pub fn first(&self, source: &FirstOf) -> Read<Option<Json>> {
+        source.places().iter().find_map(|place| self.case.get(place).transpose()).transpose()
+    }
+
     /// The value at a place that `key` names, or nothing if the case lacks it and may.
-    fn find(&self, place: &Place, key: &str) -> Read<Option<Json>> {
-        match self.case.get(place)? {
-            None if !self.layout.optional.contains(place) => Err(self
-                .error(format!("the case has nothing at {place}, which `{key}` names"))
-                .hint("correct the pointer, or list it under `optional`")),
+    fn find(&self, source: &FirstOf, key: &str) -> Read<Option<Json>> {
+        match self.first(source)? {
+            None if !source.places().iter().any(|it| self.layout.optional.contains(it)) => {
+                Err(self
+                    .error(format!("the case has nothing at {source}, which `{key}` names"))
+                    .hint(match self.layout.syntax {
+                        Syntax::Csv => format!(
+                            "check the pointer and `csv`: the row reads as {}",
+                            self.start()
+                        ),
+                        _ => "correct the pointer, or list it under `optional`".into(),
+                    }))
+            }
             found => Ok(found),
         }
+    }
+
+    /// As much of the case as a message shows.
+    fn start(&self) -> String {
+        self.case.end().text().chars().take(120).collect()
     }
 
     /// The value of that shape, or nothing if the case lacks all of it and may.

@@ -17,21 +17,31 @@ const CONVERT_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct CaseFile {
     pub source: Arc<SourceFile>,
-    document: Document,
+    pub document: Document,
 }
 
 impl CaseFile {
-    pub fn open(source: Arc<SourceFile>, layout: &JsonCases, loader: &mut Loader) -> Option<Self> {
-        let document = match &layout.convert {
-            Some(command) => {
-                // A converter would wait on a pipe, and make cases of a Git LFS pointer.
-                loader.bytes(&source)?;
-                converted(&source, command, layout, loader)
-            }
-            None => Document::read(layout.syntax, loader.text(&source)?),
-        };
-        let document = loader.ok(document.map_err(|problem| problem.in_file(&source.shown)))?;
-        Some(Self { source, document })
+    pub fn parse(
+        source: Arc<SourceFile>,
+        layout: &JsonCases,
+        text: String,
+    ) -> Result<Self, Diagnostic> {
+        Self::of(source, Document::read_with(layout.syntax, &layout.dialect(), text))
+    }
+
+    /// What `command` prints for the file.
+    pub fn convert(
+        source: Arc<SourceFile>,
+        command: &Argv,
+        layout: &JsonCases,
+        loader: &Loader,
+    ) -> Result<Self, Diagnostic> {
+        let document = converted(&source, command, layout, loader);
+        Self::of(source, document)
+    }
+
+    fn of(source: Arc<SourceFile>, read: Result<Document, Diagnostic>) -> Result<Self, Diagnostic> {
+        Ok(Self { document: read.map_err(|problem| problem.in_file(&source.shown))?, source })
     }
 
     pub fn top(&self) -> Node<'_> {
@@ -71,7 +81,7 @@ fn converted(
     let text = String::from_utf8(output)
         .map_err(|_| Diagnostic::error(format!("the output of `{argv}` is not UTF-8")))?;
     let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text);
-    match Document::read(layout.syntax, text.into()) {
+    match Document::read_with(layout.syntax, &layout.dialect(), text.into()) {
         Ok(document) => Ok(document.without_lines()),
         Err(Diagnostic { line, cause, .. }) => Err(Diagnostic::error(format!(
             "line {} of the output of `{argv}`: {cause}",

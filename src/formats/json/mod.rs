@@ -5,16 +5,19 @@ mod draft;
 mod file;
 mod names;
 mod optional;
+mod record;
+mod rewrite;
 
 use std::sync::Arc;
 
 use self::draft::{Draft, Reader};
 use self::file::CaseFile;
+use self::rewrite::Rewriter;
 use super::Format;
 use super::loader::Loader;
 use crate::config::json_cases::JsonCases;
 use crate::config::{Checker, Corpus};
-use crate::model::{Case, Name, Rules};
+use crate::model::{Case, CaseWriter, Digest, Name, Rules, Slot, SourceFile};
 
 pub struct JsonFiles;
 
@@ -36,9 +39,10 @@ impl Format for JsonFiles {
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
         let Some(layout) = &corpus.json else { return };
         let (mut unseen, outside) = (Vec::from_iter(&layout.optional), loader.outside_suite());
+        let corpus = &Arc::new(corpus.clone());
         for source in loader.files(corpus, |path| layout.reads(path)) {
-            if let Some(file) = CaseFile::open(source, layout, loader) {
-                read_file(corpus, layout, &file, &rules, loader);
+            if let Some((file, digest)) = open(source, layout, loader) {
+                read_file(corpus, layout, &file, digest, &rules, loader);
                 optional::strike_those_in(&file, layout, &mut unseen);
             }
             if loader.stopped() {
@@ -51,10 +55,28 @@ impl Format for JsonFiles {
     }
 }
 
+/// The file, and the digest of its text if that can be rewritten.
+fn open(
+    source: Arc<SourceFile>,
+    layout: &JsonCases,
+    loader: &mut Loader,
+) -> Option<(CaseFile, Option<Digest>)> {
+    if let Some(command) = &layout.convert {
+        // A converter would wait on a pipe, and make cases of a Git LFS pointer.
+        loader.bytes(&source)?;
+        let file = CaseFile::convert(source, command, layout, loader);
+        return Some((loader.ok(file)?, None));
+    }
+    let text = loader.text(&source)?;
+    let digest = Digest::of(&text);
+    Some((loader.ok(CaseFile::parse(source, layout, text))?, Some(digest)))
+}
+
 fn read_file(
-    corpus: &Corpus,
+    corpus: &Arc<Corpus>,
     layout: &JsonCases,
     file: &CaseFile,
+    digest: Option<Digest>,
     rules: &Arc<Rules>,
     loader: &mut Loader,
 ) {
@@ -62,13 +84,25 @@ fn read_file(
     let group = path.to_string_lossy().replace('/', ".");
     let method = &corpus.method.clone().unwrap_or_else(|| Name::from(&group));
 
-    let (mut drafts, mut refused) = (Vec::new(), false);
-    ancestry::follow(file, &layout.cases, &mut |found| match found {
-        Ok(case) => match loader.ok(Reader { corpus, layout, file, method, case }.draft()) {
-            Some(draft) => drafts.extend(draft),
+    let writer = digest.map(|digest| -> Arc<dyn CaseWriter> {
+        let (corpus, source) = (corpus.clone(), file.source.clone());
+        Arc::new(Rewriter { corpus, source, method: method.clone(), digest })
+    });
+
+    let (mut drafts, mut refused, mut number) = (Vec::new(), false, 0);
+    ancestry::follow(file, &layout.cases, &mut |found| {
+        let Some(case) = loader.ok(found) else { return };
+        match loader.ok(Reader { corpus, layout, file, method, case }.draft()) {
+            Some(Some(mut draft)) => {
+                if let Some(writer) = writer.clone() {
+                    draft.step.slot = Slot::Places { writer, number };
+                }
+                drafts.push(draft);
+            }
+            Some(None) => {}
             None => refused = true,
-        },
-        Err(dead_end) => loader.report(dead_end),
+        }
+        number += 1;
     });
     if drafts.is_empty() && !refused {
         let cause = format!("the file has no cases at \"{}\"", layout.cases);

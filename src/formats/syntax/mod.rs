@@ -1,18 +1,24 @@
-//! YAML, TOML and NDJSON as JSON text, with no value changed and the line of each remembered.
+//! YAML, TOML, NDJSON and CSV as JSON text, with no value changed and the place of each remembered.
 
+mod csv;
+mod edit;
 mod ndjson;
 mod number;
+mod spell;
 #[cfg(test)]
 mod tests;
 mod toml;
 mod tree;
 mod yaml;
+mod yaml_spots;
 
 use std::ops::Range;
 
-use crate::config::json_cases::Syntax;
+use crate::config::json_cases::{Csv, Syntax};
 use crate::json::{Json, Node};
 use crate::model::Diagnostic;
+
+pub use edit::{Editor, Entry};
 
 /// What a file holds, as JSON.
 #[derive(Debug)]
@@ -24,6 +30,37 @@ pub struct Document {
     holes: Vec<Hole>,
     /// Whether the JSON text is the file's own.
     verbatim: bool,
+    spots: Spots,
+}
+
+/// Where the file holds the values that start at these offsets of the JSON text, in their order.
+#[derive(Debug)]
+enum Spots {
+    /// From each offset on, the text is the file's own, from that offset in the file.
+    Copied(Vec<(usize, usize)>),
+    /// Every key and value, but for those inside an alias or an anchor.
+    Listed(Vec<(usize, Spot)>),
+}
+
+#[derive(Debug, Clone, Default)]
+struct Spot {
+    span: Range<usize>,
+    form: Form,
+}
+
+/// How a value is written.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Form {
+    /// A scalar, or entries in brackets.
+    Inline,
+    /// YAML's entries, each on lines of its own.
+    Block,
+    /// Entries with no one span, as those under a header of TOML.
+    #[default]
+    Table,
+    Alias,
+    /// What other places of the file use too.
+    Shared,
 }
 
 /// A value that JSON cannot hold. A stand-in takes its place in the text.
@@ -37,7 +74,12 @@ struct Hole {
 impl Document {
     /// An error has its line, and no file.
     pub fn read(syntax: Syntax, text: String) -> Result<Self, Diagnostic> {
+        Self::read_with(syntax, &Csv::default(), text)
+    }
+
+    pub fn read_with(syntax: Syntax, dialect: &Csv, text: String) -> Result<Self, Diagnostic> {
         match syntax {
+            Syntax::Csv => csv::read(&text, dialect)?.into_document(),
             Syntax::Json => Self::of_json(text.into()),
             Syntax::Ndjson => ndjson::read(&text),
             Syntax::Yaml => yaml::read(&text)?.into_document(),
@@ -50,7 +92,14 @@ impl Document {
             Diagnostic::error(format!("not JSON: {}", error.cause)).at_offset(&text, error.offset)
         })?;
         let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1);
-        Ok(Self { json, lines: starts.zip(2..).collect(), holes: Vec::new(), verbatim: true })
+        let spots = Spots::Copied(vec![(0, 0)]);
+        Ok(Self {
+            json,
+            lines: starts.zip(2..).collect(),
+            holes: Vec::new(),
+            verbatim: true,
+            spots,
+        })
     }
 
     /// Forgets the lines, for text that is not the file's own.
@@ -58,8 +107,25 @@ impl Document {
         Self { lines: Vec::new(), verbatim: false, ..self }
     }
 
-    fn span(&self, node: Node<'_>) -> Range<usize> {
+    /// Where a part of [`Document::json`] lies in that text.
+    pub fn span(&self, node: Node<'_>) -> Range<usize> {
         node.span_in(self.json.source())
+    }
+
+    fn spot(&self, node: Node<'_>) -> Option<Spot> {
+        let span = self.span(node);
+        match &self.spots {
+            Spots::Copied(pieces) => {
+                let after = pieces.partition_point(|(offset, _)| *offset <= span.start);
+                let (offset, origin) = pieces[..after].last()?;
+                let start = span.start - offset + origin;
+                Some(Spot { span: start..start + span.len(), form: Form::Inline })
+            }
+            Spots::Listed(spots) => {
+                let index = spots.binary_search_by_key(&span.start, |(offset, _)| *offset).ok()?;
+                Some(spots[index].1.clone())
+            }
+        }
     }
 
     /// The line of the file on which a part of [`Document::json`] starts.

@@ -1,11 +1,11 @@
 //! One JSON value a line, as an array.
 
-use super::Document;
+use super::{Document, Spots};
 use crate::json::{Json, Node};
 use crate::model::Diagnostic;
 
 pub(super) fn read(text: &str) -> Result<Document, Diagnostic> {
-    let (mut array, mut lines) = (String::from("["), Vec::new());
+    let (mut array, mut lines, mut pieces) = (String::from("["), Vec::new(), Vec::new());
     let filled = text.lines().zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty());
     for (line, number) in filled {
         let value = Node::parse(line).map_err(|error| {
@@ -16,6 +16,7 @@ pub(super) fn read(text: &str) -> Result<Document, Diagnostic> {
         })?;
         array.push_str(if lines.is_empty() { "" } else { "," });
         lines.push((array.len(), number));
+        pieces.push((array.len(), value.span_in(text).start));
         array.push_str(value.text());
     }
     array.push(']');
@@ -24,5 +25,5 @@ pub(super) fn read(text: &str) -> Result<Document, Diagnostic> {
         let culprit = lines.iter().rfind(|(offset, _)| *offset <= error.offset);
         Diagnostic::error(error.cause).at_line(culprit.map_or(1, |(_, number)| *number))
     })?;
-    Ok(Document { json, lines, holes: Vec::new(), verbatim: false })
+    Ok(Document { json, lines, holes: Vec::new(), verbatim: false, spots: Spots::Copied(pieces) })
 }

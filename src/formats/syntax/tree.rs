@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use super::{Document, Hole};
+use super::{Document, Form, Hole, Spot, Spots};
 use crate::json::{Json, MAX_DEPTH, quote};
 use crate::model::Diagnostic;
 
 #[derive(Debug, Clone)]
 pub(super) struct Tree {
     pub line: usize,
+    pub spot: Spot,
     pub shape: Rc<Shape>,
     /// The length of its JSON text, to within a few bytes a value.
     pub size: usize,
@@ -50,16 +51,32 @@ impl Tree {
         };
         match depth > MAX_DEPTH {
             true => Err(too_deep(line)),
-            false => Ok(Self { line, shape: Rc::new(shape), size, depth }),
+            false => Ok(Self { line, spot: Spot::default(), shape: Rc::new(shape), size, depth }),
+        }
+    }
+
+    pub fn at(self, spot: Spot) -> Self {
+        Self { spot, ..self }
+    }
+
+    pub fn on_line(&self, line: usize) -> Self {
+        Self { line, ..self.clone() }
+    }
+
+    /// A scalar's JSON text.
+    pub fn token(&self) -> Option<&str> {
+        match &*self.shape {
+            Shape::Token(token) => Some(token),
+            _ => None,
         }
     }
 
     pub fn into_document(self) -> Result<Document, Diagnostic> {
         let mut writer = Writer::default();
-        writer.write(&self, self.line);
-        let Writer { text, lines, holes } = writer;
+        writer.write(&self, self.line, true);
+        let Writer { text, lines, holes, spots } = writer;
         let json = Json::parse(text).map_err(|error| Diagnostic::error(error.cause))?;
-        Ok(Document { json, lines, holes, verbatim: false })
+        Ok(Document { json, lines, holes, verbatim: false, spots: Spots::Listed(spots) })
     }
 }
 
@@ -68,11 +85,15 @@ struct Writer {
     text: String,
     lines: Vec<(usize, usize)>,
     holes: Vec<Hole>,
+    spots: Vec<(usize, Spot)>,
 }
 
 impl Writer {
-    fn write(&mut self, tree: &Tree, line: usize) {
+    /// `is_own` unless the tree lies inside an alias or an anchor.
+    fn write(&mut self, tree: &Tree, line: usize, is_own: bool) {
         let offset = self.text.len();
+        self.spots.extend(is_own.then(|| (offset, tree.spot.clone())));
+        let is_own = is_own && !matches!(tree.spot.form, Form::Alias | Form::Shared);
         if self.lines.last().is_none_or(|(_, last)| *last != line) {
             self.lines.push((offset, line));
         }
@@ -87,7 +108,7 @@ impl Writer {
                 self.text.push('[');
                 for (index, item) in items.iter().enumerate() {
                     self.text.push_str(if index == 0 { "" } else { "," });
-                    self.write(item, item.line);
+                    self.write(item, item.line, is_own);
                 }
                 self.text.push(']');
             }
@@ -95,10 +116,10 @@ impl Writer {
                 self.text.push('{');
                 for (index, (key, value)) in members.iter().enumerate() {
                     self.text.push_str(if index == 0 { "" } else { "," });
-                    self.write(key, key.line);
+                    self.write(key, key.line, is_own);
                     self.text.push(':');
                     // A reader looks for a named case at its name.
-                    self.write(value, key.line);
+                    self.write(value, key.line, is_own);
                 }
                 self.text.push('}');
             }

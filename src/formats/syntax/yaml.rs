@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
-use super::number;
 use super::tree::{Shape, Tree, too_deep};
+use super::yaml_spots::Locator;
+use super::{Form, Spot, number};
 use crate::json::MAX_DEPTH;
 use crate::model::Diagnostic;
 
@@ -17,14 +18,15 @@ pub(super) fn read(text: &str) -> Result<Tree, Diagnostic> {
     if let Some(offset) = text.find('\0') {
         return Err(Diagnostic::error("not YAML: a NUL character").at_offset(text, offset));
     }
-    let mut reader = Reader::default();
+    let (mut reader, mut locator) = (Reader::default(), Locator::new(text));
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             Diagnostic::error(format!("not YAML: {}", error.info()))
                 .at_line(error.marker().line())
                 .at_column(error.marker().col() + 1)
         })?;
-        reader.take(event, span.start.line())?;
+        let spot = locator.locate(&event, span);
+        reader.take(event, span.start.line(), spot)?;
     }
     match reader.documents.len() {
         1 => Ok(reader.documents.remove(0)),
@@ -57,7 +59,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn take(&mut self, event: Event<'_>, line: usize) -> Result<(), Diagnostic> {
+    fn take(&mut self, event: Event<'_>, line: usize, spot: Spot) -> Result<(), Diagnostic> {
         match event {
             // An empty document, as after a last `---`, holds nothing to read.
             Event::Scalar(text, ScalarStyle::Plain, _, None)
@@ -65,14 +67,14 @@ impl Reader {
             Event::Scalar(text, style, anchor, tag) => {
                 let plain = style == ScalarStyle::Plain;
                 let node = Parsed {
-                    tree: Tree::new(line, scalar(&text, plain, tag.as_deref()))?,
-                    as_key: Some(Tree::new(line, Shape::text(&text))?),
+                    tree: Tree::new(line, scalar(&text, plain, tag.as_deref()))?.at(spot.clone()),
+                    as_key: Some(Tree::new(line, Shape::text(&text))?.at(spot)),
                     is_merge_key: plain && tag.is_none() && text == "<<",
                 };
                 self.add(node, anchor);
             }
             Event::Alias(anchor) => {
-                let node = self.alias(anchor, line)?;
+                let node = self.alias(anchor, line, spot)?;
                 self.add(node, 0);
             }
             Event::SequenceStart(..) | Event::MappingStart(..) if self.open.len() == MAX_DEPTH => {
@@ -88,7 +90,7 @@ impl Reader {
                     Event::MappingEnd => mapping(&children)?,
                     _ => Shape::List(children.into_iter().map(|child| child.tree).collect()),
                 };
-                let tree = Tree::new(line, shape)?;
+                let tree = Tree::new(line, shape)?.at(spot);
                 self.add(Parsed { tree, as_key: None, is_merge_key: false }, anchor);
             }
             Event::DocumentEnd => self.anchors.clear(),
@@ -97,8 +99,9 @@ impl Reader {
         Ok(())
     }
 
-    fn add(&mut self, node: Parsed, anchor: usize) {
+    fn add(&mut self, mut node: Parsed, anchor: usize) {
         if anchor != 0 {
+            node.tree.spot.form = Form::Shared;
             self.anchors.insert(anchor, node.clone());
         }
         match self.open.last_mut() {
@@ -107,7 +110,7 @@ impl Reader {
         }
     }
 
-    fn alias(&mut self, anchor: usize, line: usize) -> Result<Parsed, Diagnostic> {
+    fn alias(&mut self, anchor: usize, line: usize, spot: Spot) -> Result<Parsed, Diagnostic> {
         let refuse = |cause: String| Diagnostic::error(cause).at_line(line);
         let mut node = self.anchors.get(&anchor).cloned().ok_or_else(|| {
             refuse("an alias lies inside its own anchor, or in another document".into())
@@ -118,7 +121,9 @@ impl Reader {
                 "the file's aliases stand for more than the limit of {MAX_ALIASED_MIB} MiB"
             )));
         }
-        node.as_key.iter_mut().chain([&mut node.tree]).for_each(|tree| tree.line = line);
+        for tree in node.as_key.iter_mut().chain([&mut node.tree]) {
+            (tree.line, tree.spot) = (line, spot.clone());
+        }
         Ok(node)
     }
 }
@@ -164,13 +169,6 @@ fn token(text: &str) -> Shape {
     Shape::Token(text.to_owned())
 }
 
-fn name(key: &Tree) -> Option<&str> {
-    match &*key.shape {
-        Shape::Token(name) => Some(name),
-        _ => None,
-    }
-}
-
 /// The members of a mapping, or of each in a list of mappings.
 fn lent(value: &Tree) -> Option<Vec<&[(Tree, Tree)]>> {
     let lenders = match &*value.shape {
@@ -185,19 +183,22 @@ fn lent(value: &Tree) -> Option<Vec<&[(Tree, Tree)]>> {
 }
 
 /// `children` are keys and values in turn.
-fn mapping(children: &[Parsed]) -> Result<Shape, Diagnostic> {
+fn mapping<'a>(children: &'a [Parsed]) -> Result<Shape, Diagnostic> {
     let pairs = || children.chunks_exact(2).map(|pair| (&pair[0], &pair[1].tree));
     let mut names = HashSet::new();
     for key in pairs().filter_map(|(key, _)| key.as_key.as_ref()) {
-        if let Some(name) = name(key).filter(|name| !names.insert(*name)) {
+        if let Some(name) = key.token().filter(|name| !names.insert(*name)) {
             return Err(Diagnostic::error(format!("the key {name} is repeated")).at_line(key.line));
         }
     }
     let mut members = Vec::new();
     for (key, value) in pairs() {
         if let Some(lenders) = key.is_merge_key.then(|| lent(value)).flatten() {
-            let mut is_new = |key| name(key).is_none_or(|name| names.insert(name));
-            members.extend(lenders.into_iter().flatten().filter(|(key, _)| is_new(key)).cloned());
+            let is_new =
+                |(key, _): &&'a (Tree, Tree)| key.token().is_none_or(|it| names.insert(it));
+            let shared = |tree: &Tree| tree.clone().at(Spot { form: Form::Shared, span: 0..0 });
+            let new = lenders.into_iter().flatten().filter(is_new);
+            members.extend(new.map(|(key, value)| (shared(key), shared(value))));
             continue;
         }
         let unfit = || Shape::Hole("JSON cannot hold a list or a mapping as a key".into());

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::data_files;
 use super::goldens::{Poll, file_of, goldens_of};
 use super::proposal::{Change, Refusal, propose};
 use crate::config::{Config, Suite};
@@ -96,6 +97,7 @@ impl Acceptor {
                 one.outcome = Err(Refusal::Unwritable(error.to_string()));
             }
         }
+        errors.extend(self.write_data_files());
         self.acceptances.retain(|one| !one.sharer || one.outcome.is_ok());
         (self.acceptances, errors.into_values().collect())
     }
@@ -122,6 +124,19 @@ impl Acceptor {
             Some((path.to_owned(), written.err()?))
         });
         failures.collect()
+    }
+
+    fn write_data_files(&mut self) -> BTreeMap<PathBuf, Diagnostic> {
+        let changes = self.acceptances.iter().flat_map(|Acceptance { case, outcome, .. }| {
+            outcome.iter().flatten().map(move |change| (&**case, change))
+        });
+        let mut unwritten = data_files::write(changes);
+        for one in &mut self.acceptances {
+            if let Some(cause) = unwritten.cases.remove(&one.case.id) {
+                one.outcome = Err(Refusal::Unwritable(cause));
+            }
+        }
+        unwritten.errors
     }
 
     fn write_goldens(&self) -> BTreeMap<PathBuf, Diagnostic> {

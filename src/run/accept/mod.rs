@@ -5,6 +5,7 @@
 
 mod acceptor;
 mod candidates;
+mod data_files;
 mod goldens;
 mod order;
 mod proposal;

@@ -44,6 +44,8 @@ pub enum Refusal {
     Unrecorded,
     #[error("its corpus counts goldens as absolute evidence; --force writes them all the same")]
     Absolute,
+    #[error("its file cannot say who recorded a value; --force writes it all the same")]
+    Unattributed,
     #[error("it shares a golden with {0}, which does not agree on the new value")]
     Shared(String),
     #[error("{0}")]
@@ -173,6 +175,7 @@ fn may_write(step: &Step, force: bool) -> Result<(), Refusal> {
         Slot::Object { recorded: false, .. } if step.expected.is_some() => Err(Refusal::Unrecorded),
         // A golden has no `recorded_by` to lower its evidence.
         Slot::Goldens(_) if step.evidence == Evidence::Absolute => Err(Refusal::Absolute),
+        Slot::Places { .. } if step.evidence != Evidence::Horizontal => Err(Refusal::Unattributed),
         _ => Ok(()),
     }
 }

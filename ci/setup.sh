@@ -72,7 +72,7 @@ toolchains() {
 
 examples() {
   toolchains
-  from_debian libsecp256k1.so:libsecp256k1-1
+  from_debian libsecp256k1.so:libsecp256k1-1 fy-tool:libfyaml-utils
 }
 
 bench() {

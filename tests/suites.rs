@@ -249,3 +249,77 @@ fn a_default_output_lets_a_suite_demand_that_an_input_is_accepted() {
         assert_eq!(run.column("/status"), ["passed", "failed", "passed"]);
     }
 }
+
+#[test]
+fn the_lists_of_expected_any_are_read_in_step() {
+    let layout = "cases = '/*'\ninput = '/in'\nexpected = { v = '/v', p = '/p', k = '/k' }\n\
+                  expected_any = { v = '/vs', p = '/ps', k = '/k' }";
+    let case =
+        |v, p| json!({"in": {"v": v, "p": p, "k": 0}, "vs": [1, 2], "ps": ["a", "b"], "k": 0});
+    let one = json!({"in": {"v": [1], "p": "a", "k": 0}, "v": [1], "p": "a", "k": 0});
+    let file = json!([case(1, "a"), case(2, "b"), case(1, "b"), one]).to_string();
+    let project = corpus("json", layout, &[("t.json", &file)]);
+    let run = project.run(&["--json"]).exits(1);
+    assert_eq!(run.column("/status"), ["passed", "passed", "failed", "passed"]);
+    project.run(&["--accept", "--force"]).exits(1);
+    assert_eq!(project.read("cases/t.json"), file);
+    for (rest, cause) in [
+        (r#""vs": [1, 2], "ps": [1]"#, "have 1 and 2 items"),
+        (r#""vs": [], "ps": []"#, "is empty"),
+        (r#""vs": [1]"#, r#"nothing at "/ps", which `expected_any` names"#),
+        (r#""v": 1, "vs": [1], "ps": [1]"#, r#"nothing at "/p", which `expected` names"#),
+    ] {
+        project.write("cases/t.json", format!("[\n{{\"in\": 1, \"k\": 0, {rest}}}]"));
+        project.run(&[]).exits(2).says("t.json:2").says(cause);
+    }
+}
+
+#[test]
+fn one_place_can_hold_an_answer_a_list_of_them_or_a_mark() {
+    let layout = "cases = '/*'\ninput = '/0'\nexpected_any = '/1'\n\
+                  rejection = { at = '/1', equals = false }";
+    let file = json!([["a", "a"], ["b", ["a", "b"]], ["c", ["a", "b"]], ["d", false]]);
+    let run = corpus("json", layout, &[("t.json", &file.to_string())]).run(&["--json"]).exits(1);
+    assert_eq!(run.column("/status"), ["passed", "passed", "failed", "failed"]);
+    let leak = "cases = '/*'\ninput = ''\nexpected_any = '/1'";
+    corpus("json", leak, &[]).run(&[]).exits(2).says("would see what is expected");
+}
+
+/// Each input expects 1 and may be rejected, but for the last, which may not be.
+fn may_be_rejected(inputs: &[&str], expects: bool) -> [Project; 2] {
+    let (mut rows, mut files) = (Vec::new(), Vec::new());
+    for (index, input) in inputs.iter().enumerate() {
+        let may = index + 1 < inputs.len();
+        let out = if expects { r#", "out": 1"# } else { "" };
+        rows.push(format!(r#"{{"id": "{index}", "in": {input}, "may": {may}{out}}}"#));
+        files.push((format!("{index}{may}.in"), *input));
+        files.extend(expects.then(|| (format!("{index}{may}.out"), "1")));
+    }
+    let files = Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), *text)));
+    let data = format!("{FLAT}cases = '/*'\noptional = ['/out']\neither = {{ at = '/may' }}");
+    let tree = "inputs = ['*.in']\ninput_as = 'json'\neither_paths = ['*true.in']\n\
+                expected = [{ file = '{stem}.out', as = 'json' }]";
+    [
+        corpus("json", &data, &[("t.json", &format!("[{}]", rows.join(",")))]),
+        corpus("golden", tree, &files),
+    ]
+}
+
+#[test]
+fn where_a_rejection_is_right_too_a_wrong_output_and_a_crash_still_fail() {
+    let rejected = r#"{"reject": {}}"#;
+    for project in may_be_rejected(&["1", rejected, "2", r#"{"error": -32603}"#, rejected], true) {
+        let run = project.run(&["--json"]).exits(1);
+        assert_eq!(run.column("/status"), ["passed", "passed", "failed", "failed", "failed"]);
+    }
+}
+
+#[test]
+fn with_no_expected_value_one_may_reject_what_another_accepts() {
+    let split = r#"{"by": {"a": {"reject": {}}, "b": {"output": 1}}}"#;
+    for project in may_be_rejected(&[split, r#"{"error": -32603}"#, split], false) {
+        let statuses = project.config(&puppet("b")).run(&["--json"]).exits(1).column("/status");
+        assert_ne!(statuses[0], "failed");
+        assert_eq!(statuses[1..], ["failed", "failed"]);
+    }
+}

@@ -29,6 +29,8 @@ pub struct GoldenTree {
     pub list: Option<PathBuf>,
     /// Inputs that must be rejected. They have no goldens.
     pub reject_paths: Vec<PathGlob>,
+    /// Inputs for which a rejection is right too.
+    pub either_paths: Vec<PathGlob>,
     /// An input with this file beside it must be rejected, and its goldens are not read.
     pub reject_marker: Option<Template>,
     /// A golden that holds one of these texts expects a rejection of that name, or for "" of any.

@@ -36,11 +36,16 @@ pub struct JsonCases {
     pub input: Shape,
     /// Without it, the answers are only cross-checked.
     pub expected: Option<Shape>,
+    /// For a case that lacks the places of `expected`: each place holds a list of right values, and
+    /// the lists are read in step. A value that is no list is the same in every choice.
+    pub expected_any: Option<Shape>,
     /// The output that is expected of a case that gives none, and is not to be rejected.
     pub default_output: Option<TomlJson>,
     pub rejection: Option<RejectionMark>,
+    /// Marks a case for which a rejection is right too.
+    pub either: Option<RejectionMark>,
     pub skip: Option<SkipMark>,
-    /// The places of `method`, `input` and `expected` that a case may lack.
+    /// The places of `method`, `input`, `expected` and `expected_any` that a case may lack.
     #[serde(default)]
     pub optional: Vec<Place>,
 }
@@ -112,7 +117,7 @@ impl From<String> for Reason {
     }
 }
 
-/// What shows that a case must be rejected.
+/// What shows that a case must, or may, be rejected.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RejectionMark {
@@ -123,6 +128,12 @@ pub struct RejectionMark {
     pub name: Option<Place>,
     /// Where a case gives the rejection's code, if it does.
     pub code: Option<Place>,
+}
+
+impl RejectionMark {
+    fn places(&self) -> impl Iterator<Item = &Place> {
+        [&self.at].into_iter().chain(&self.name).chain(&self.code)
+    }
 }
 
 impl JsonCases {
@@ -154,6 +165,7 @@ impl JsonCases {
         }
         for (key, equals) in [
             ("rejection", self.rejection.as_ref().map(|mark| &mark.equals)),
+            ("either", self.either.as_ref().map(|mark| &mark.equals)),
             ("skip", self.skip.as_ref().map(|mark| &mark.equals)),
         ] {
             if equals.is_some_and(|it| it.as_ref().is_none_or(|it| it.0.as_str().is_none())) {
@@ -167,10 +179,7 @@ impl JsonCases {
         self.check_csv(at);
         let inputs = self.input.places();
         let expected = self.expected.as_ref().map(Shape::places).unwrap_or_default();
-        let marks = self
-            .rejection
-            .iter()
-            .flat_map(|mark| [Some(&mark.at), mark.name.as_ref(), mark.code.as_ref()]);
+        let choices = self.expected_any.as_ref().map(Shape::places).unwrap_or_default();
         let skip = self.skip.iter().flat_map(|mark| match &mark.desc {
             Reason::At(place) => vec![&mark.at, place],
             Reason::Text(_) => vec![&mark.at],
@@ -189,7 +198,9 @@ impl JsonCases {
             ("skip", skip.collect()),
             ("input", inputs.clone()),
             ("expected", expected.clone()),
-            ("rejection", marks.flatten().collect()),
+            ("expected_any", choices.clone()),
+            ("rejection", self.rejection.iter().flat_map(RejectionMark::places).collect()),
+            ("either", self.either.iter().flat_map(RejectionMark::places).collect()),
         ] {
             for place in places.iter().filter(|place| place.up > depth) {
                 let hint = format!("`cases` goes {depth} levels down, and each `..` goes one up");
@@ -204,7 +215,7 @@ impl JsonCases {
             .optional
             .iter()
             .filter(|place| !inputs.contains(place) && !expected.contains(place))
-            .filter(|place| self.method.as_ref() != Some(place))
+            .filter(|place| !choices.contains(place) && self.method.as_ref() != Some(place))
         {
             at.report(
                 "optional",
@@ -213,7 +224,8 @@ impl JsonCases {
                 )),
             );
         }
-        for answer in expected.into_iter().chain(self.rejection.iter().map(|mark| &mark.at)) {
+        let marks = self.rejection.iter().chain(&self.either).map(|mark| &mark.at);
+        for answer in expected.into_iter().chain(choices).chain(marks) {
             // The very same place is a round trip, whose output should be its input.
             if let Some(input) =
                 inputs.iter().find(|input| **input != answer && input.encloses(answer))

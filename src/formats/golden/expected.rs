@@ -63,7 +63,14 @@ impl<'a> Goldens<'a> {
         let slot = if slots.is_empty() { Slot::None } else { Slot::Goldens(slots.into()) };
         let default = self.layout.settings.default_output.as_ref();
         let default = || default.map(|output| Expectation::Output(Json::from(&output.0)));
-        Some((join(parts, loader).or_else(default), slot))
+        let expected = join(parts, loader).or_else(default);
+        if let Some(output @ Expectation::Output(_)) = &expected
+            && self.layout.may_be_rejected(input)
+        {
+            let rejection = Expectation::Rejection { name: None, code: None };
+            return Some((Expectation::any([output.clone(), rejection]), slot));
+        }
+        Some((expected, slot))
     }
 }
 

@@ -53,6 +53,10 @@ impl Layout<'_> {
             || marker.is_some_and(|name| self.file(loader, golden_path(name, input)).path.is_file())
     }
 
+    pub fn may_be_rejected(&self, input: &Input) -> bool {
+        self.settings.either_paths.iter().any(|glob| glob.matches(&input.file.relative))
+    }
+
     fn is_in_reject_paths(&self, input: &Input) -> bool {
         self.settings.reject_paths.iter().any(|glob| glob.matches(&input.file.relative))
     }

@@ -85,7 +85,7 @@ fn refuse_bytes(corpus: &Corpus, at: &mut Checker) {
 }
 
 fn warn_of_idle_globs(corpus: &Corpus, settings: &GoldenTree, files: &[File], loader: &mut Loader) {
-    for glob in settings.inputs.iter().chain(&settings.reject_paths) {
+    for glob in settings.inputs.iter().chain(&settings.reject_paths).chain(&settings.either_paths) {
         if !files.is_empty() && !files.iter().any(|file| glob.matches(&file.relative)) {
             let problem = Diagnostic::warning(format!("`{glob}` matches no file"))
                 .in_file(corpus.path.display());

@@ -10,7 +10,7 @@ use crate::config::golden::GoldenTree;
 use crate::config::{Corpus, Encoding};
 use crate::formats::loader::Loader;
 use crate::json::{Json, Pointer};
-use crate::model::{Case, Evidence, Name, Origin, Rules, Step, as_configured};
+use crate::model::{Case, Evidence, Name, Origin, Parity, Rules, Step, as_configured};
 
 /// A golden tree, and what all its cases have in common.
 pub struct Tree<'a> {
@@ -98,7 +98,10 @@ impl<'a> Tree<'a> {
         let top =
             Path::new(as_configured(&path)).file_name().map_or(".".into(), OsStr::to_string_lossy);
         let group = if folder.is_empty() { &top } else { folder };
+        // With no output to expect, those that reject cannot be held to those that do not.
+        let is_open = step.expected.is_none() && self.layout.may_be_rejected(&input);
         let mut case = Case::new(group, name, origin, vec![step], self.rules.clone());
+        case.parity = if is_open { Parity::BestEffort } else { Parity::Required };
         case.implementations = input.implementations;
         case.description = input.description;
         case

@@ -1,12 +1,13 @@
 //! One case, from the places that the config names.
 
 use super::ancestry::Ancestry;
+use super::choices;
 use super::file::CaseFile;
 use crate::config::json_cases::{JsonCases, Reason, RejectionMark, SkipMark, Syntax};
 use crate::config::place::{FirstOf, Place, Shape};
 use crate::config::{Corpus, TomlJson};
 use crate::json::{Json, Kind};
-use crate::model::{Case, Diagnostic, Evidence, Expectation, Name, Origin, Step};
+use crate::model::{Case, Diagnostic, Evidence, Expectation, Name, Origin, Parity, Step};
 
 /// A case whose name may still change.
 pub struct Draft {
@@ -16,6 +17,7 @@ pub struct Draft {
     pub description: Option<Json>,
     pub tags: Vec<String>,
     pub skip: Option<String>,
+    pub parity: Parity,
     pub step: Step,
 }
 
@@ -46,12 +48,15 @@ impl Reader<'_, '_> {
             expected = expected.or(Ok(None));
         }
         let parts = layout.name.iter().filter_map(|place| self.text(Some(place)).transpose());
+        // With no output to expect, those that reject cannot be held to those that do not.
+        let is_open = matches!(expected, Ok(None)) && self.rejection(&layout.either)?.is_some();
         Ok(Some(Draft {
             name: parts.collect::<Read<Vec<_>>>()?.join("/"),
             origin: self.file.origin(self.case.end()),
             description: self.text(layout.description.as_ref())?.as_deref().map(Json::string),
             tags: self.tags()?,
             skip,
+            parity: if is_open { Parity::BestEffort } else { Parity::Required },
             step: Step {
                 evidence: self.corpus.evidence.unwrap_or(Evidence::Absolute),
                 ..Step::new(method?, input?, expected?)
@@ -92,15 +97,46 @@ impl Reader<'_, '_> {
     }
 
     fn expected(&self) -> Read<Option<Expectation>> {
-        if let Some(RejectionMark { at, equals, name, code }) = &self.layout.rejection
-            && self.is_marked(at, equals)?
-        {
-            let (name, code) = (self.text(name.as_ref())?, self.given(code.as_ref())?);
-            return Ok(Some(Expectation::Rejection { name, code }));
+        if let Some(rejection) = self.rejection(&self.layout.rejection)? {
+            return Ok(Some(rejection));
         }
-        let own = self.layout.expected.as_ref().map(|shape| self.fill(shape, "expected"));
         let default = || self.layout.default_output.as_ref().map(|output| Json::from(&output.0));
-        Ok(own.transpose()?.flatten().or_else(default).map(Expectation::Output))
+        let outputs = self.outputs()?.or_else(|| default().map(Expectation::Output));
+        Ok(match self.rejection(&self.layout.either)? {
+            Some(rejection) => outputs.and_then(|outputs| Expectation::any([outputs, rejection])),
+            None => outputs,
+        })
+    }
+
+    /// The rejection that `mark` stands for, if the case has that mark.
+    fn rejection(&self, mark: &Option<RejectionMark>) -> Read<Option<Expectation>> {
+        let Some(RejectionMark { at, equals, name, code }) = mark else { return Ok(None) };
+        if !self.is_marked(at, equals)? {
+            return Ok(None);
+        }
+        let (name, code) = (self.text(name.as_ref())?, self.given(code.as_ref())?);
+        Ok(Some(Expectation::Rejection { name, code }))
+    }
+
+    fn outputs(&self) -> Read<Option<Expectation>> {
+        let JsonCases { expected, expected_any, .. } = self.layout;
+        // Fields that both shapes take from one place do not tell which of them the case has.
+        let has = |ours: &Shape, theirs: &Shape| {
+            let own = ours.places().into_iter().filter(|it| !theirs.places().contains(it));
+            own.into_iter().any(|place| !matches!(self.case.get(place), Ok(None)))
+        };
+        match (expected, expected_any) {
+            (Some(one), Some(any)) if !has(one, any) && has(any, one) => self.choices(any),
+            (Some(one), _) => Ok(self.fill(one, "expected")?.map(Expectation::Output)),
+            (None, Some(any)) => self.choices(any),
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn choices(&self, shape: &Shape) -> Read<Option<Expectation>> {
+        let Some(found) = self.fill(shape, "expected_any")? else { return Ok(None) };
+        let choices = choices::of(&found, matches!(shape, Shape::Fields(_)));
+        choices.map(Some).map_err(|cause| self.error(cause))
     }
 
     fn tags(&self) -> Read<Vec<String>> {

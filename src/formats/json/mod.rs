@@ -1,6 +1,7 @@
 //! `format = "json"`: data files of any shape, read through the pointers in the config.
 
 mod ancestry;
+mod choices;
 mod draft;
 mod file;
 mod names;
@@ -109,9 +110,9 @@ fn read_file(
         loader.report(file.warning(file.top(), cause));
     }
     names::settle(&mut drafts, layout.method.is_some());
-    for Draft { name, origin, description, tags, skip, step } in drafts {
+    for Draft { name, origin, description, tags, skip, parity, step } in drafts {
         let mut case = Case::new(&group, &name, origin, vec![step], rules.clone());
-        (case.description, case.tags, case.skip) = (description, tags, skip);
+        (case.description, case.tags, case.skip, case.parity) = (description, tags, skip, parity);
         loader.case(corpus, case);
     }
 }

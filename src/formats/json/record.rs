@@ -23,6 +23,7 @@ pub fn assignments<'a>(
         Expectation::Rejection { name, code } => {
             marking(reader, name.as_deref().map(Json::string), code.clone())
         }
+        Expectation::Any(_) => Err("only one answer is ever recorded".into()),
     }
 }
 

@@ -148,12 +148,12 @@ impl Plan {
             return Err("its place is also a part of the case's input, name or tags");
         }
         let value = |code: &Json| code.node().to_value();
-        let holds = match (&new.step.expected, recording.expected) {
-            (Some(Expectation::Output(held)), Expectation::Output(output)) => {
+        let holds = |choice: &Expectation| match (choice, recording.expected) {
+            (Expectation::Output(held), Expectation::Output(output)) => {
                 (recording.same)(held, output)
             }
             (
-                Some(Expectation::Rejection { name, code }),
+                Expectation::Rejection { name, code },
                 Expectation::Rejection { name: given_name, code: given_code },
             ) => {
                 (name.is_none() || name == given_name)
@@ -162,6 +162,8 @@ impl Plan {
             }
             _ => false,
         };
-        if holds { Ok(()) } else { Err(unfit) }
+        // A case with the mark `either` now has a rejection beside its output.
+        let first = new.step.expected.as_ref().and_then(|expected| expected.choices().first());
+        if first.is_some_and(holds) { Ok(()) } else { Err(unfit) }
     }
 }

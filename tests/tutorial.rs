@@ -124,6 +124,11 @@ fn the_example_vectors_load_and_are_selected_as_shown() {
     assert_eq!(follow("docs/vectors.md", &Project::new("")), 4);
 }
 
+#[test]
+fn the_page_on_init_from_works_as_written() {
+    assert_eq!(follow("docs/init-from.md", &Project::empty()), 1);
+}
+
 fn pages() -> Vec<PathBuf> {
     let files = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
     let files = files.map(|entry| entry.unwrap().path());

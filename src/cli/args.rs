@@ -4,7 +4,8 @@ use clap::{Parser, Subcommand};
 
 use super::flags::{Global, RunArgs};
 use super::{
-    audit, bisect, call, check_adapter, diff, fuzz, merge, mutate, review, scaffold, site, update,
+    audit, bisect, call, check_adapter, diff, fuzz, init, merge, mutate, review, scaffold, site,
+    update,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 all that ran passed or was known; 1 a case or a gate failed; \
@@ -24,8 +25,8 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Write a config and a first vector file
-    Init,
+    /// Write a config, for a first vector file or for a corpus that you have
+    Init(init::InitArgs),
     /// Write a working adapter, and add it to the config
     NewAdapter(scaffold::NewAdapterArgs),
     /// Test how an adapter speaks the protocol

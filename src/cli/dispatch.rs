@@ -10,8 +10,8 @@ use super::args::{Cli, Command};
 use super::exit::{Exit, ExitResult};
 use super::flags::RunArgs;
 use super::{
-    audit, bisect, call, check_adapter, diff, doctor, fuzz, inspect, list, merge, mutate, oneliner,
-    review, run, scaffold, site, update,
+    audit, bisect, call, check_adapter, diff, doctor, fuzz, init, inspect, list, merge, mutate,
+    oneliner, review, run, scaffold, site, update,
 };
 use crate::host::Stop;
 use crate::model::Diagnostic;
@@ -69,7 +69,7 @@ fn subcommand(app: &App, command: Command, run: RunArgs) -> ExitResult {
         .into());
     }
     match command {
-        Command::Init => scaffold::init(app),
+        Command::Init(args) => init::run(app, &args),
         Command::NewAdapter(args) => scaffold::new_adapter(app, &args),
         Command::CheckAdapter(args) => check_adapter::run(app, &args),
         Command::Doctor => doctor::run(app),

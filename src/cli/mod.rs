@@ -14,6 +14,7 @@ mod doctor;
 mod exit;
 mod flags;
 mod fuzz;
+mod init;
 mod inspect;
 mod list;
 mod merge;

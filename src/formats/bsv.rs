@@ -7,6 +7,7 @@ use super::object::OddKeys;
 use super::vectors;
 use crate::config::Corpus;
 use crate::formats::Format;
+use crate::formats::survey::{Guess, Survey};
 use crate::json::{Json, Kind, Node};
 use crate::model::{Case, Expectation, MatchMode, Parity, Rules, Slot};
 
@@ -24,6 +25,11 @@ impl Format for Bsv {
 
     fn rules(&self) -> Rules {
         Rules { mode: MatchMode::Subset, ..Rules::default() }
+    }
+
+    fn guess(&self, survey: &Survey) -> Option<Guess> {
+        let is_own = |file: &String| vectors::is_vector_file(survey, file, &["brc"]);
+        vectors::Vectors.guess(survey).filter(|_| survey.files.iter().any(is_own))
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {

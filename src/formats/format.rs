@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::loader::Loader;
+use super::survey::{Guess, Survey};
 use crate::config::{Checker, Corpus};
 use crate::model::{Diagnostic, Expectation, Rules, SourceFile};
 
@@ -35,6 +36,11 @@ pub trait Format: Sync {
     /// Asks `loader` for files, and hands it cases and diagnostics. `rules` are the format's own,
     /// with the config's.
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader);
+
+    /// For `init --from`: how it would read these files, if they look like its own.
+    fn guess(&self, _survey: &Survey) -> Option<Guess> {
+        None
+    }
 
     /// Writes new expected values into a file of its cases: all of them or none. `text` is what the
     /// file held when it was read. An expected value in a file of its own is written through its

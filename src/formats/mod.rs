@@ -15,6 +15,7 @@ mod object;
 mod plutus;
 mod registry;
 mod runar;
+pub mod survey;
 mod syntax;
 pub mod vectors;
 
@@ -22,4 +23,4 @@ pub use ethereum::oneliner;
 pub use format::{Edit, Format};
 #[cfg(test)]
 pub use registry::FORMATS;
-pub use registry::named;
+pub use registry::{guess, named};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Format;
+use super::survey::{Guess, Survey};
 use crate::config::{Checker, Config, Corpus};
 use crate::model::{Diagnostic, Problems, suggestion};
 
@@ -25,6 +26,13 @@ fn find(name: &str) -> Option<&'static dyn Format> {
 /// The format of a corpus, or of a case, of a config that has loaded.
 pub fn named(name: &str) -> &'static dyn Format {
     find(name).expect("loading a config checks its formats")
+}
+
+/// The format that makes the most of these files, and how. Of two that make as much, the later in
+/// the list is the more particular.
+pub fn guess(survey: &Survey) -> Option<(&'static str, Guess)> {
+    let guesses = FORMATS.iter().filter_map(|format| Some((format.name(), format.guess(survey)?)));
+    guesses.max_by_key(|(_, guess)| (guess.likeness, guess.files))
 }
 
 // Here, so that `config/` need not know the formats.

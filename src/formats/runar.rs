@@ -12,6 +12,7 @@ use super::normalise::Hex;
 use crate::config::{Checker, Corpus};
 use crate::files::{parse_json, slashed};
 use crate::formats::Format;
+use crate::formats::survey::{Guess, Survey};
 use crate::json::Json;
 use crate::model::{Diagnostic, Evidence, Name, Normalise, Rules, SourceFile, suggestion};
 
@@ -76,6 +77,10 @@ impl Format for Runar {
             }],
             ..Rules::default()
         }
+    }
+
+    fn guess(&self, survey: &Survey) -> Option<Guess> {
+        survey.preset(|file| split(file).1 == "expected-ir.json")
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {

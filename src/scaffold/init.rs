@@ -1,9 +1,11 @@
-//! `init`: a config and a first vector file.
+//! `init`: a config, for a first vector file or for a corpus that is already there.
 
 use std::path::{Path, PathBuf};
 
 use super::is_taken;
 use crate::files;
+use crate::formats;
+use crate::formats::survey::{Survey, quoted};
 use crate::model::Diagnostic;
 
 const CONFIG: &str = include_str!("templates/project/Config.toml");
@@ -11,11 +13,10 @@ const VECTORS: &str = include_str!("templates/project/starter.json");
 
 /// Starts a project whose config is the file `config`, and returns the files that it wrote.
 pub fn init(config: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    if is_taken(config) {
-        return Err(Diagnostic::error("exists already, so nothing was written")
-            .in_file(config.display())
-            .hint("add an implementation to it with `orchestrator new-adapter LANGUAGE`"));
-    }
+    refuse_existing(
+        config,
+        "add an implementation to it with `orchestrator new-adapter LANGUAGE`",
+    )?;
     let vectors = config.with_file_name("vectors/starter.json");
     let mut written = Vec::new();
     // The config comes last, so that a failed `init` can be run again.
@@ -26,4 +27,54 @@ pub fn init(config: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         }
     }
     Ok(written)
+}
+
+/// The `[[corpus]]` that `init --from` wrote, and what in it the user must check or fill in.
+pub struct Guessed {
+    pub table: String,
+    pub doubts: Vec<String>,
+}
+
+/// Starts a project for the corpus at `path`.
+pub fn init_from(config: &Path, path: &Path) -> Result<Guessed, Diagnostic> {
+    refuse_existing(
+        config,
+        "write the guess to another file with --config, and copy its [[corpus]]",
+    )?;
+    let survey = Survey::of(path)?;
+    let (format, guess) = formats::guess(&survey).ok_or_else(|| {
+        Diagnostic::error("holds nothing that looks like cases, so nothing was written")
+            .in_file(path.display())
+            .hint("run `orchestrator init`, and describe it as docs/own-corpus.md shows")
+    })?;
+    let corpus = from_config(config, &path.join(&guess.below))
+        .map_err(|error| Diagnostic::error(error).in_file(path.display()))?;
+    let corpus = corpus.to_str().ok_or_else(|| {
+        Diagnostic::error("a config cannot hold this path, as it is not UTF-8")
+            .in_file(path.display())
+    })?;
+    let table = format!(
+        "[[corpus]]\npath = {}\nformat = {}\n{}",
+        quoted(corpus),
+        quoted(format),
+        guess.lines
+    );
+    // The template's first paragraph is its heading, and its last is about implementations.
+    let [heading, implementations] =
+        [CONFIG.split("\n\n").next(), CONFIG.rsplit("\n\n").next()].map(Option::unwrap_or_default);
+    files::write(config, format!("{heading}\n\n{table}\n{implementations}"))?;
+    Ok(Guessed { table, doubts: guess.doubts })
+}
+
+/// A path that was typed in the current folder, as the config must spell it.
+fn from_config(config: &Path, path: &Path) -> std::io::Result<PathBuf> {
+    let (config, whole) = (std::path::absolute(config)?, std::path::absolute(path)?);
+    let folder = config.parent().unwrap_or(&config);
+    let path = whole.strip_prefix(folder).unwrap_or(&whole).components().collect::<PathBuf>();
+    Ok(if path.as_os_str().is_empty() { ".".into() } else { path })
+}
+
+fn refuse_existing(config: &Path, hint: &str) -> Result<(), Diagnostic> {
+    let problem = Diagnostic::error("exists already, so nothing was written");
+    if is_taken(config) { Err(problem.in_file(config.display()).hint(hint)) } else { Ok(()) }
 }

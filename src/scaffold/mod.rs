@@ -6,7 +6,7 @@ mod language;
 mod new_adapter;
 mod refresh;
 
-pub use init::init;
+pub use init::{Guessed, init, init_from};
 pub use language::{LANGUAGES, Language};
 pub use new_adapter::new_adapter;
 pub use refresh::{Age, ProtocolCopy};

@@ -17,6 +17,7 @@ use super::loader::{JsonFile, Loader};
 use crate::config::Corpus;
 use crate::files;
 use crate::formats::Format;
+use crate::formats::survey::{Guess, Survey};
 use crate::json::{Json, Value};
 use crate::model::{
     Case, Diagnostic, Evidence, Expectation, MatchMode, Name, Rules, SourceFile, Step,
@@ -39,6 +40,11 @@ impl Format for CellScript {
 
     fn rules(&self) -> Rules {
         Rules { mode: MatchMode::Subset, ..Rules::default() }
+    }
+
+    fn guess(&self, survey: &Survey) -> Option<Guess> {
+        let is_own = |text: String| text.contains("cellscript-test-scenario");
+        survey.preset(|file| file.ends_with(SUFFIX) && survey.text(file).is_some_and(is_own))
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {

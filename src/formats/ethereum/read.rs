@@ -15,6 +15,7 @@ use super::{filled, filler, input};
 use crate::config::{Config, Corpus};
 use crate::formats::Format;
 use crate::formats::loader::Loader;
+use crate::formats::survey::{Guess, Survey};
 use crate::json::Json;
 use crate::model::{
     Case, Diagnostic, Evidence, Expectation, MatchMode, Origin, Rules, SourceFile, Step, suggestion,
@@ -41,6 +42,12 @@ impl Format for Ethereum {
 
     fn rules(&self) -> Rules {
         Rules { mode: MatchMode::Subset, ..Rules::default() }
+    }
+
+    fn guess(&self, survey: &Survey) -> Option<Guess> {
+        let is_own =
+            |text: String| text.contains("currentCoinbase") && text.contains("transaction");
+        survey.preset(|file| is_test_file(file) && survey.text(file).is_some_and(is_own))
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {

@@ -4,6 +4,7 @@
 
 mod codec;
 mod expected;
+mod guess;
 mod layout;
 mod tree;
 mod variants;
@@ -15,6 +16,7 @@ use super::loader::Loader;
 use crate::config::golden::GoldenTree;
 use crate::config::{Checker, Corpus};
 use crate::formats::Format;
+use crate::formats::survey::{Guess, Survey};
 use crate::model::{Diagnostic, Evidence, MatchMode, Rules};
 
 pub(super) use layout::{File, Input, is_skipped, split};
@@ -41,6 +43,10 @@ impl Format for GoldenFiles {
         if tree.expected.iter().any(|golden| golden.field.is_some()) {
             refuse_bytes(corpus, at);
         }
+    }
+
+    fn guess(&self, survey: &Survey) -> Option<Guess> {
+        guess::guess(survey)
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {

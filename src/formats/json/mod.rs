@@ -4,6 +4,7 @@ mod ancestry;
 mod choices;
 mod draft;
 mod file;
+mod guess;
 mod names;
 mod optional;
 mod record;
@@ -18,6 +19,7 @@ use super::Format;
 use super::loader::Loader;
 use crate::config::json_cases::JsonCases;
 use crate::config::{Checker, Corpus};
+use crate::formats::survey::{Guess, Survey};
 use crate::model::{Case, CaseWriter, Digest, Name, Rules, Slot, SourceFile};
 
 pub struct JsonFiles;
@@ -35,6 +37,10 @@ impl Format for JsonFiles {
         if let Some(cases) = &corpus.json {
             at.within("json", |at| cases.check(at));
         }
+    }
+
+    fn guess(&self, survey: &Survey) -> Option<Guess> {
+        guess::guess(survey)
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {

@@ -11,6 +11,7 @@ use super::golden::{File, Input, Tree, check_preset, is_skipped, split};
 use super::loader::Loader;
 use crate::config::{Checker, Corpus};
 use crate::formats::Format;
+use crate::formats::survey::{Guess, Survey};
 use crate::json::Value;
 use crate::model::{Diagnostic, Evidence, Normalise, Normaliser, Rules};
 
@@ -48,6 +49,10 @@ impl Format for Plutus {
             Canonical::at("/budget", syntax::canonical_budget),
         ];
         Rules { normalise, ..Rules::default() }
+    }
+
+    fn guess(&self, survey: &Survey) -> Option<Guess> {
+        survey.preset(|file| file.ends_with(".uplc.expected"))
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {

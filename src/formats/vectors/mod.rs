@@ -11,6 +11,7 @@ pub use self::steps::STEP_KEYS;
 use crate::config::Corpus;
 use crate::formats::loader::{JsonFile, Loader};
 use crate::formats::object::{Object, OddKeys};
+use crate::formats::survey::{Guess, Survey};
 use crate::formats::{Edit, Format};
 use crate::json::{Kind, Node};
 use crate::model::{Case, Diagnostic, Evidence, Name, Parity, Rules, SourceFile, suggestion};
@@ -45,6 +46,10 @@ pub struct Vectors;
 impl Format for Vectors {
     fn name(&self) -> &'static str {
         "vectors"
+    }
+
+    fn guess(&self, survey: &Survey) -> Option<Guess> {
+        survey.preset(|file| is_vector_file(survey, file, &["vectors"]))
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
@@ -219,4 +224,18 @@ fn allowlist<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Opt
         loader.report(warning.hint(suggestion(name, &known)));
     }
     Some(names.iter().map(Name::from).collect())
+}
+
+/// Whether a file has vectors, no key that these files cannot have, and one of `keys` at its top.
+pub fn is_vector_file(survey: &Survey, file: &str, keys: &[&str]) -> bool {
+    let text = file.ends_with(".json").then(|| survey.text(file)).flatten().unwrap_or_default();
+    let Ok(top) = Node::parse(&text) else { return false };
+    let keeps_to = |node: Node<'_>, known: &[&str]| {
+        let mut keys = node.members().map(|(key, _)| key.to_plain());
+        keys.all(|key| known.contains(&&*key) || key.starts_with("x-"))
+    };
+    let first = top.get("vectors").and_then(|vectors| vectors.items().next());
+    first.is_some_and(|vector| vector.get("id").is_some() && keeps_to(vector, &VECTOR_KEYS))
+        && keeps_to(top, &FILE_KEYS)
+        && keys.iter().any(|key| top.get(key).is_some())
 }

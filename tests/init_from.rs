@@ -62,9 +62,11 @@ fn where_no_name_tells_the_expected_value_it_is_left_to_fill_in() {
 }
 
 #[test]
-fn a_second_list_of_cases_is_not_left_out_in_silence() {
+fn what_is_not_read_is_not_left_out_in_silence() {
     let text = r#"{"good": [{"in": 1, "out": 1}, {"in": 2, "out": 2}], "bad": [{"in": 3}]}"#;
     init(&[("t.json", text)]).1.exits(0).says("CHECK: /bad/* is not read");
+    let files = [("a/t.json", text), ("b/one", ""), ("b/two", "")];
+    init(&files).1.exits(0).says("CHECK: files outside `path`, which are not read: 2");
 }
 
 #[test]

@@ -32,7 +32,12 @@ pub fn named(name: &str) -> &'static dyn Format {
 /// the list is the more particular.
 pub fn guess(survey: &Survey) -> Option<(&'static str, Guess)> {
     let guesses = FORMATS.iter().filter_map(|format| Some((format.name(), format.guess(survey)?)));
-    guesses.max_by_key(|(_, guess)| (guess.likeness, guess.files))
+    let (name, mut guess) = guesses.max_by_key(|(_, guess)| (guess.likeness, guess.files))?;
+    let outside = survey.files.iter().filter(|file| !file.starts_with(&guess.below)).count();
+    if outside > guess.files {
+        guess.check(&format!("files outside `path`, which are not read: {outside}"));
+    }
+    Some((name, guess))
 }
 
 // Here, so that `config/` need not know the formats.

@@ -51,7 +51,7 @@ impl Survey {
     pub fn name(&self) -> String {
         let folder = self.folder.join(".").canonicalize().unwrap_or_default();
         let names = folder.iter().rev().map(|name| name.to_string_lossy());
-        let is_bland = |name: &str| name.starts_with("test") || ["data", "cases"].contains(&name);
+        let is_bland = |name: &str| ["test", "tests", "testdata", "data", "cases"].contains(&name);
         names.into_iter().find(|name| !is_bland(name)).unwrap_or_default().into_owned()
     }
 
@@ -111,7 +111,9 @@ pub struct Guess {
     pub files: usize,
     /// The corpus's folder, from the one that was surveyed.
     pub below: String,
-    /// The lines of the `[[corpus]]` that follow `path` and `format`.
+    /// More keys that name a file, each from the folder that was surveyed.
+    pub paths: Vec<(&'static str, String)>,
+    /// The lines of the `[[corpus]]` that follow those keys.
     pub lines: String,
     /// What the user must check or fill in. Each is a comment among the lines too.
     pub doubts: Vec<String>,
@@ -119,7 +121,8 @@ pub struct Guess {
 
 impl Guess {
     pub fn new(likeness: Likeness, files: usize, below: &str) -> Self {
-        Self { likeness, files, below: below.to_owned(), lines: String::new(), doubts: Vec::new() }
+        let (paths, lines, doubts) = Default::default();
+        Self { likeness, files, below: below.to_owned(), paths, lines, doubts }
     }
 
     pub fn line(&mut self, line: &str) {

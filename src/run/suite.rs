@@ -1,6 +1,6 @@
 //! A suite, from its files to its summary.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
 use std::thread;
 use std::time::{Instant, SystemTime};
@@ -48,11 +48,12 @@ pub fn run_suite(
     source: Source<'_>,
     sink: &mut Sink<'_>,
 ) -> Result<Summary, Problems> {
-    let mut warnings = Vec::new();
+    let (mut warnings, mut told) = (Vec::new(), HashSet::new());
     let (plan, summary) = conduct(config, options, source, &mut |event| match event {
-        Event::Diagnostic(warning) if warnings.contains(&warning.cause) => {}
+        Event::Diagnostic(warning) if told.contains(&warning.cause) => {}
         Event::Diagnostic(warning) if warning.file.is_none() => {
             warnings.push(warning.cause.clone());
+            told.insert(warning.cause.clone());
             sink(event);
         }
         _ => sink(event),

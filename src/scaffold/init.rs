@@ -1,5 +1,6 @@
 //! `init`: a config, for a first vector file or for a corpus that is already there.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::is_taken;
@@ -47,18 +48,13 @@ pub fn init_from(config: &Path, path: &Path) -> Result<Guessed, Diagnostic> {
             .in_file(path.display())
             .hint("run `orchestrator init`, and describe it as docs/own-corpus.md shows")
     })?;
-    let corpus = from_config(config, &path.join(&guess.below))
-        .map_err(|error| Diagnostic::error(error).in_file(path.display()))?;
-    let corpus = corpus.to_str().ok_or_else(|| {
-        Diagnostic::error("a config cannot hold this path, as it is not UTF-8")
-            .in_file(path.display())
-    })?;
-    let table = format!(
-        "[[corpus]]\npath = {}\nformat = {}\n{}",
-        quoted(corpus),
-        quoted(format),
-        guess.lines
-    );
+    let mut table = format!("[[corpus]]\nformat = {}\n", quoted(format));
+    for (key, below) in [("path", guess.below)].into_iter().chain(guess.paths) {
+        let spelled = from_config(config, &path.join(below))
+            .map_err(|error| Diagnostic::error(error).in_file(path.display()))?;
+        table += &format!("{key} = {}\n", quoted(&spelled));
+    }
+    table += &guess.lines;
     // The template's first paragraph is its heading, and its last is about implementations.
     let [heading, implementations] =
         [CONFIG.split("\n\n").next(), CONFIG.rsplit("\n\n").next()].map(Option::unwrap_or_default);
@@ -67,11 +63,15 @@ pub fn init_from(config: &Path, path: &Path) -> Result<Guessed, Diagnostic> {
 }
 
 /// A path that was typed in the current folder, as the config must spell it.
-fn from_config(config: &Path, path: &Path) -> std::io::Result<PathBuf> {
+fn from_config(config: &Path, path: &Path) -> io::Result<String> {
     let (config, whole) = (std::path::absolute(config)?, std::path::absolute(path)?);
     let folder = config.parent().unwrap_or(&config);
     let path = whole.strip_prefix(folder).unwrap_or(&whole).components().collect::<PathBuf>();
-    Ok(if path.as_os_str().is_empty() { ".".into() } else { path })
+    match path.to_str() {
+        None => Err(io::Error::other("a config cannot hold this path, as it is not UTF-8")),
+        Some("") => Ok(".".into()),
+        Some(path) => Ok(path.into()),
+    }
 }
 
 fn refuse_existing(config: &Path, hint: &str) -> Result<(), Diagnostic> {

@@ -44,7 +44,15 @@ impl Format for CellScript {
 
     fn guess(&self, survey: &Survey) -> Option<Guess> {
         let is_own = |text: String| text.contains("cellscript-test-scenario");
-        survey.preset(|file| file.ends_with(SUFFIX) && survey.text(file).is_some_and(is_own))
+        let mut guess = survey
+            .preset(|file| file.ends_with(SUFFIX) && survey.text(file).is_some_and(is_own))?;
+        match survey.files.iter().find(|file| file.ends_with(".tsv") && file.contains("errors")) {
+            Some(table) => guess.paths.push(("errors", table.clone())),
+            None => {
+                guess.fill_in("`errors`, the table of runtime errors, if a scenario expects one")
+            }
+        }
+        Some(guess)
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {

@@ -1,5 +1,7 @@
 //! A vector's steps: its own `input`, or its list of `steps`.
 
+use std::collections::HashMap;
+
 use crate::formats::loader::Loader;
 use crate::formats::object::Object;
 use crate::json::{Kind, Node, Value};
@@ -65,6 +67,7 @@ fn listed<const N: usize>(
     }
     let list = vector.typed("steps", Kind::Array, loader)?;
     let mut steps: Vec<Step> = Vec::new();
+    let mut by_name = HashMap::new();
     for node in list.items() {
         let object = Object::read(file, node, "a step", &STEP_KEYS, loader)?;
         let mut own = defaults.clone();
@@ -73,7 +76,7 @@ fn listed<const N: usize>(
             (own.evidence, own.recorded) = (own.evidence.min(Evidence::Horizontal), true);
         }
         let name = object.name("name", loader)?.into_owned();
-        if name.contains('/') || steps.iter().any(|step| step.name == name) {
+        if name.contains('/') || by_name.contains_key(&name) {
             loader.report(file.error(
                 node,
                 format!("the step name `{name}` must be unique in its case, and have no slash"),
@@ -83,13 +86,14 @@ fn listed<const N: usize>(
         let mut names = Vec::new();
         references(&step.input.node().to_value(), &mut names);
         for name in names {
-            let index = steps.iter().position(|step| step.name == name).ok_or_else(|| {
+            let index = by_name.get(&name).copied().ok_or_else(|| {
                 let hint = suggestion(&name, steps.iter().map(|step| &step.name));
                 file.error(node, format!("`$from` names `{name}`, which is not an earlier step"))
                     .hint(hint)
             });
             step.uses.extend(loader.ok(index));
         }
+        by_name.insert(step.name.clone(), steps.len());
         steps.push(step);
     }
     if steps.is_empty() {

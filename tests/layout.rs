@@ -51,6 +51,9 @@ fn imports(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {
             if file == path || file == path.join("mod.rs") {
                 names.extend(named_after(code, "super::"));
             }
+            // `mod.rs` uses its modules, so they may use nothing that it defines itself.
+            let from_top = names.iter().find(|name| **name != "super" && !home.contains_key(*name));
+            assert_eq!(from_top, None, "{} and its mod.rs form a circle", file.display());
             used.extend(names.iter().filter_map(|name| home.get(name)).map(|it| it.to_string()));
         }
         used.remove(name);

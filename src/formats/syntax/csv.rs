@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
+use super::document::{Form, Spot};
 use super::tree::{Shape, Tree};
-use super::{Form, Spot};
 use crate::config::json_cases::Csv;
 use crate::model::Diagnostic;
 

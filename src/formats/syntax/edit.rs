@@ -7,7 +7,8 @@ use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
-use super::{Document, Form, Spot, csv, spell};
+use super::document::{Document, Form, Spot};
+use super::{csv, spell};
 use crate::config::json_cases::{Csv, Syntax};
 use crate::formats::in_place::{Splice, Style, gap_before};
 use crate::json::{Kind, Node};

@@ -1,6 +1,6 @@
 //! One JSON value a line, as an array.
 
-use super::{Document, Spots};
+use super::document::{Document, Spots};
 use crate::json::{Json, Node};
 use crate::model::Diagnostic;
 

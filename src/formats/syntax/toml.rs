@@ -3,8 +3,9 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::document::{Form, Spot};
+use super::number;
 use super::tree::{Shape, Tree};
-use super::{Form, Spot, number};
 use crate::model::Diagnostic;
 
 pub(super) fn read(text: &str) -> Result<Tree, Diagnostic> {

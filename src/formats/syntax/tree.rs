@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Document, Form, Hole, Spot, Spots};
+use super::document::{Document, Form, Hole, Spot, Spots};
 use crate::json::{Json, MAX_DEPTH, quote};
 use crate::model::Diagnostic;
 

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
+use super::document::{Form, Spot};
+use super::number;
 use super::tree::{Shape, Tree, too_deep};
 use super::yaml_spots::Locator;
-use super::{Form, Spot, number};
 use crate::json::MAX_DEPTH;
 use crate::model::Diagnostic;
 

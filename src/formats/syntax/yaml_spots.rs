@@ -3,7 +3,7 @@
 
 use saphyr_parser::{Event, ScalarStyle, Span};
 
-use super::{Form, Spot};
+use super::document::{Form, Spot};
 
 pub(super) struct Locator<'a> {
     text: &'a str,

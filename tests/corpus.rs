@@ -216,3 +216,47 @@ fn among_many_skips_each_case_gets_the_first_that_matches_it() {
     let reasons = project.run(&["--json"]).exits(0).column("/reason");
     assert_eq!(reasons, ["star 7", "star 8", "by name", "by tag", "by both", "-"]);
 }
+
+/// Three files of 4,000 cases, `a/a0` and so on, which is enough for an index.
+fn large() -> Project {
+    let project = Project::new(puppet("p"));
+    for file in ["a", "b", "c"] {
+        let vector = |n| json!({"id": format!("{file}{n}"), "input": n, "expected": n});
+        let vectors = Vec::from_iter((0..4000).map(vector));
+        project.write(&format!("vectors/{file}.json"), json!({"vectors": vectors}).to_string());
+    }
+    project
+}
+
+#[test]
+fn inspecting_a_large_corpus_again_reads_only_the_files_that_can_hold_the_case() {
+    let project = large();
+    let edit = |file: &str, old, new| project.write(file, project.read(file).replacen(old, new, 1));
+    project.run(&["--inspect", "b7"]).exits(0);
+
+    // Damage that keeps the size and the date shows whether the file is opened.
+    let (whole, path) = (project.read("vectors/a.json"), project.path("vectors/a.json"));
+    let date = path.metadata().unwrap().modified().unwrap();
+    edit("vectors/a.json", "{", "!");
+    std::fs::File::options().write(true).open(path).unwrap().set_modified(date).unwrap();
+    project.run(&["--inspect", "c/c9"]).exits(0);
+    project.run(&["--inspect", "nowhere"]).exits(2).says("a.json");
+    project.write("vectors/a.json", whole);
+
+    edit("vectors/b.json", r#""expected":7,"#, r#""expected":8,"#);
+    project.run(&["--inspect", "b7"]).exits(1);
+    edit("vectors/c.json", r#""c1""#, r#""b7""#);
+    project.run(&["--inspect", "b7"]).exits(2).says("2 cases end in `b7`");
+
+    let index = project.path(".orchestrator/index").read_dir().unwrap().next().unwrap();
+    std::fs::write(index.unwrap().path(), "{\"vectors/a.json\": ").unwrap();
+    project.run(&["--inspect", "a5"]).exits(0);
+}
+
+#[test]
+fn an_id_that_repeats_late_in_a_large_corpus_is_an_error() {
+    let project = large();
+    project.run(&["--list"]).exits(0).says("c/c3999");
+    project.write("vectors/d.json", r#"{"id": "a", "vectors": [{"id": "a17", "input": 1}]}"#);
+    project.run(&["--validate-only"]).exits(2).says("`a/a17` is already used at vectors/a.json");
+}

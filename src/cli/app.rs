@@ -35,7 +35,7 @@ impl App {
         let implementations = self.global.implementations.clone();
         let selection =
             Selection { filter: args.filter.clone(), tags: args.tag.clone(), implementations };
-        Query { suite, selection, shard: args.shard, strict: args.strict, digest: false }
+        Query { suite, selection, shard: args.shard, strict: args.strict, ..Query::default() }
     }
 
     /// How to run those cases, where no flag says more.

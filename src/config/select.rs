@@ -54,6 +54,14 @@ impl Selector {
         }
     }
 
+    pub fn has_patterns(&self) -> bool {
+        let (suite, skips) = (&self.suite, &self.exemptions);
+        self.filter.is_some()
+            || suite.allow_tests.is_some()
+            || suite.ignore_tests.is_some()
+            || !skips.is_empty()
+    }
+
     /// Whether the suite's `allow_tests` has room for the case.
     pub fn in_suite(&mut self, case: &Case) -> bool {
         self.allow.as_mut().is_none_or(|allow| allow.matches(case))
@@ -91,7 +99,9 @@ impl Selector {
 
     /// Applies the skips, and the suite's limits, input and `expected`.
     pub fn adjust(&mut self, case: &mut Case) -> Result<(), Diagnostic> {
-        for table in self.skips.matching(case) {
+        let tables =
+            if self.exemptions.is_empty() { Vec::new() } else { self.skips.matching(case) };
+        for table in tables {
             let exemption = &self.exemptions[table];
             match (&exemption.implementations, &exemption.field) {
                 (None, None) => _ = case.skip.get_or_insert_with(|| exemption.reason.clone()),

@@ -22,12 +22,14 @@ pub struct Files<'a> {
     pub left_out: usize,
     /// Saved findings belong to no corpus, and are read by themselves.
     pub only_findings: bool,
+    pub passed_over: HashSet<String>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(config: &'a Config, suite: &Suite) -> Self {
         let paths = PathRules::new(config, suite);
-        Self { config, paths, unopened: HashSet::new(), left_out: 0, only_findings: false }
+        let (unopened, passed_over) = Default::default();
+        Self { config, paths, unopened, left_out: 0, only_findings: false, passed_over }
     }
 
     /// Whether the suite's `paths` and the config's `skip_path` leave room for any of its files.
@@ -130,7 +132,8 @@ impl Finder for Files<'_> {
     }
 
     fn opens(&mut self, file: &SourceFile) -> bool {
-        let open = self.paths.opens(&file.shown, within(file));
+        let open =
+            self.paths.opens(&file.shown, within(file)) && !self.passed_over.contains(&file.shown);
         if !open {
             self.left_out += 1;
             self.unopened.insert(file.relative.clone());

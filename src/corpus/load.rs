@@ -11,10 +11,10 @@ use super::regressions;
 use crate::config::{Config, Selector, Suite};
 use crate::formats::loader::Log;
 use crate::model::{
-    Case, Diagnostic, Digest, Fetched, Problems, Selection, Severity, Shard, nearest, safe,
+    Case, Diagnostic, Digest, Fetched, Problems, Selection, Severity, Shard, nearest,
 };
 
-/// Reading keeps this far ahead of selecting. So a corpus within it is checked whole before its
+/// Reading gets this far ahead of selecting. So a corpus within it is checked whole before its
 /// first case runs, while a larger one needs no more memory.
 const AHEAD_CASES: usize = 10_000;
 const AHEAD_BYTES: usize = 64 << 20;
@@ -29,6 +29,8 @@ pub struct Query {
     pub strict: bool,
     /// Whether to work out the corpus digest.
     pub digest: bool,
+    /// Files that are known to hold none of the wanted cases, as messages name them.
+    pub passed_over: HashSet<String>,
 }
 
 /// What reading found, besides cases.
@@ -77,6 +79,7 @@ pub fn load(config: &Config, query: &Query, sink: impl FnMut(Case) -> bool) -> L
         selector: Selector::new(config, &query.suite, &query.selection, query.shard),
         waiting: VecDeque::new(),
         waiting_bytes: 0,
+        direct: false,
         hasher: query.digest.then(blake3::Hasher::new),
         selected: 0,
         error: None,
@@ -85,6 +88,7 @@ pub fn load(config: &Config, query: &Query, sink: impl FnMut(Case) -> bool) -> L
     };
     let mut take = |case| picker.take(case);
     let mut reading = Reading::new(config, &query.suite);
+    reading.files.passed_over.clone_from(&query.passed_over);
     reading.corpora(&mut take);
     reading.findings(&mut take);
     let Reading { files: Files { paths, unopened, .. }, log, ids, fetched, .. } = reading;
@@ -170,45 +174,6 @@ pub fn nearest_names(config: &Config, suite: &Suite, typed: &str) -> Vec<String>
     nearest(typed, names)
 }
 
-/// The one case whose id is `id`, or ends in it after a slash, whatever the suite allows or ignores.
-pub fn find(config: &Config, suite: &Suite, id: &str) -> Result<Case, Problems> {
-    let suite = Suite { allow_tests: None, ignore_tests: None, ..suite.clone() };
-    let ends_in = |whole: &str| {
-        whole.strip_suffix(id).is_some_and(|start| start.is_empty() || start.ends_with('/'))
-    };
-    // A terminal shows a control character as an escape, and that is what gets pasted.
-    let ends_in_it =
-        |case: &Case| ends_in(&case.id) || id.contains('\\') && ends_in(&safe(&case.id));
-    let mut found =
-        collect(config, &Query { suite: suite.clone(), ..Query::default() }, ends_in_it)?;
-    let problem = match found
-        .iter()
-        .position(|case| case.id == id || found.len() == 1)
-        .or_else(|| found.iter().position(|case| safe(&case.id) == id))
-    {
-        Some(index) => return Ok(found.swap_remove(index)),
-        None if found.is_empty() && suite.paths.is_some() => {
-            return find(config, &Suite { paths: None, ..suite }, id);
-        }
-        None if found.is_empty() => Diagnostic::error(format!("there is no case `{id}`")).hint(
-            match nearest_names(config, &suite, id) {
-                near if near.is_empty() && config.skipped_paths().next().is_some() => {
-                    "`orchestrator --list` prints every id, but for those under a `skip_path`"
-                        .into()
-                }
-                near if near.is_empty() => "`orchestrator --list` prints every id".to_owned(),
-                near => format!("did you mean `{}`?", near.join("` or `")),
-            },
-        ),
-        None => {
-            let some: Vec<_> = found.iter().take(10).map(|case| case.id.as_str()).collect();
-            Diagnostic::error(format!("{} cases end in `{id}`", found.len()))
-                .hint(format!("name one, such as `{}`", some.join("` or `")))
-        }
-    };
-    Err(problem.into())
-}
-
 /// The selected cases that `wanted` picks, or all that is wrong with the files.
 pub fn collect(
     config: &Config,
@@ -232,6 +197,8 @@ struct Picker<F> {
     selector: Selector,
     waiting: VecDeque<Case>,
     waiting_bytes: usize,
+    /// Whether cases wait no more, since the corpus is too large and no pattern needs notice.
+    direct: bool,
     hasher: Option<blake3::Hasher>,
     selected: usize,
     error: Option<Diagnostic>,
@@ -241,9 +208,16 @@ struct Picker<F> {
 
 impl<F: FnMut(Case) -> bool> Picker<F> {
     fn take(&mut self, case: Case) -> bool {
+        if self.direct {
+            return self.pick(case);
+        }
         self.selector.notice(&case.id);
         self.waiting_bytes += case.weight();
         self.waiting.push_back(case);
+        if self.waiting.len() > AHEAD_CASES && !self.selector.has_patterns() {
+            self.direct = true;
+            return self.release(0, 0);
+        }
         self.release(AHEAD_CASES, AHEAD_BYTES)
     }
 

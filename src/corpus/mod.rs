@@ -3,7 +3,9 @@
 mod checkout;
 mod detach;
 mod files;
+mod find;
 mod ids;
+mod index;
 mod load;
 mod reading;
 pub mod regressions;
@@ -12,6 +14,7 @@ mod stream;
 
 pub use checkout::Checkouts;
 pub use detach::file_text;
-pub use load::{Loaded, Query, collect, find, load, would_open};
+pub use find::find;
+pub use load::{Loaded, Query, collect, load, would_open};
 pub use reading::methods;
 pub use stream::Stream;

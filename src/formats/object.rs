@@ -9,13 +9,13 @@ use super::loader::{JsonFile, Loader};
 use crate::json::{Kind, Node};
 use crate::model::suggestion;
 
-/// An object whose keys are all among `N` known ones.
-pub(super) struct Object<'a, const N: usize> {
+/// An object whose keys are all known.
+pub(super) struct Object<'a> {
     pub file: &'a JsonFile,
     pub node: Node<'a>,
     what: &'static str,
-    keys: &'static [&'static str; N],
-    values: [Option<Node<'a>>; N],
+    /// Those that it has, which are few: most keys are asked for in vain.
+    members: Vec<(&'static str, Node<'a>)>,
 }
 
 /// What an unknown or repeated key is.
@@ -26,13 +26,13 @@ pub enum OddKeys {
     Warnings,
 }
 
-impl<'a, const N: usize> Object<'a, N> {
+impl<'a> Object<'a> {
     /// Reads `node` as `what`, such as "a vector". Keys that start with `x-` are the user's own.
     pub fn read(
         file: &'a JsonFile,
         node: Node<'a>,
         what: &'static str,
-        keys: &'static [&'static str; N],
+        keys: &[&'static str],
         loader: &mut Loader,
     ) -> Option<Self> {
         Self::read_as(OddKeys::Errors, file, node, what, keys, loader)
@@ -43,7 +43,7 @@ impl<'a, const N: usize> Object<'a, N> {
         file: &'a JsonFile,
         node: Node<'a>,
         what: &'static str,
-        keys: &'static [&'static str; N],
+        keys: &[&'static str],
         loader: &mut Loader,
     ) -> Option<Self> {
         if node.kind() != Kind::Object {
@@ -55,15 +55,17 @@ impl<'a, const N: usize> Object<'a, N> {
             OddKeys::Errors => file.error(key, cause),
             OddKeys::Warnings => file.warning(key, cause),
         };
-        let mut values = [None; N];
+        let mut members = Vec::with_capacity(4);
         for (key, value) in node.members() {
             let name = key.to_plain();
-            match keys.iter().position(|known| *known == name) {
-                Some(index) => {
-                    if values[index].replace(value).is_some() {
+            match keys.iter().find(|known| **known == name) {
+                Some(known) => match members.iter_mut().find(|(other, _)| other == known) {
+                    None => members.push((*known, value)),
+                    Some((_, earlier)) => {
+                        *earlier = value;
                         loader.report(problem(key, format!("{what} has the key `{name}` twice")));
                     }
-                }
+                },
                 None if name.starts_with("x-") => {}
                 None => {
                     let hint =
@@ -73,11 +75,12 @@ impl<'a, const N: usize> Object<'a, N> {
                 }
             }
         }
-        Some(Self { file, node, what, keys, values })
+        Some(Self { file, node, what, members })
     }
 
+    #[inline]
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
-        self.values[self.keys.iter().position(|known| *known == key)?]
+        self.members.iter().find(|(name, _)| *name == key).map(|(_, value)| *value)
     }
 
     pub fn require(&self, key: &str, loader: &mut Loader) -> Option<Node<'a>> {

@@ -32,6 +32,12 @@ impl fmt::Display for Kind {
     }
 }
 
+/// Most strings are short keys, for which a search that starts with a set-up is slower than a loop.
+#[inline]
+fn has_escape(text: &str) -> bool {
+    text.bytes().fold(false, |found, byte| found | (byte == b'\\'))
+}
+
 /// One JSON value, as a slice of the text that holds it.
 #[derive(Debug, Clone, Copy)]
 pub struct Node<'a>(pub(super) &'a str);
@@ -75,7 +81,7 @@ impl<'a> Node<'a> {
     /// A string's content, for names and messages: a lone surrogate becomes U+FFFD.
     pub fn as_str(self) -> Option<Cow<'a, str>> {
         let inner = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        Some(match inner.as_bytes().contains(&b'\\') {
+        Some(match has_escape(inner) {
             true => Cow::Owned(Text::unescape(inner).to_string()),
             false => Cow::Borrowed(inner),
         })

@@ -23,6 +23,7 @@ pub(super) fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// Where the string that opens at `start` ends, in checked text.
+#[inline(always)]
 pub(super) fn string_end(bytes: &[u8], start: usize) -> usize {
     let mut at = start + 1;
     loop {
@@ -36,6 +37,7 @@ pub(super) fn string_end(bytes: &[u8], start: usize) -> usize {
 
 /// The next quote, backslash or control byte, or the end. Most of any payload is the inside of
 /// strings, so this looks at eight bytes at a time.
+#[inline(always)]
 fn next_special(bytes: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES << 7);

@@ -95,7 +95,7 @@ pub fn read_with(
 }
 
 fn header(
-    top: &Object<'_, 17>,
+    top: &Object<'_>,
     corpus: &Corpus,
     rules: &Arc<Rules>,
     odd_keys: OddKeys,
@@ -133,7 +133,7 @@ fn header(
 
 /// A file with a version and a reference implementation follows the published format, which has
 /// rules for its id.
-fn check_published(top: &Object<'_, 17>, id: &str, dotted: &str, loader: &mut Loader) {
+fn check_published(top: &Object<'_>, id: &str, dotted: &str, loader: &mut Loader) {
     let node = top.get("id").unwrap_or(top.node);
     if !id.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'.') {
         loader.report(
@@ -182,7 +182,7 @@ pub(super) fn vector(
     Some(case)
 }
 
-fn skip(vector: &Object<'_, 17>, parity: Parity, loader: &mut Loader) -> Option<String> {
+fn skip(vector: &Object<'_>, parity: Parity, loader: &mut Loader) -> Option<String> {
     let reason = vector.string("skip_reason", loader).map(String::from);
     let skipped = vector.flag("skip", loader);
     let [unsupported, unexplained] = Case::UNEXPLAINED;
@@ -197,7 +197,7 @@ fn skip(vector: &Object<'_, 17>, parity: Parity, loader: &mut Loader) -> Option<
     skipped.then(|| reason.unwrap_or_else(|| unexplained.to_owned()))
 }
 
-fn parity<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Option<Parity> {
+fn parity(object: &Object<'_>, loader: &mut Loader) -> Option<Parity> {
     Some(match &*object.string("parity_class", loader)? {
         "required" => Parity::Required,
         "intended" => Parity::Intended,
@@ -213,7 +213,7 @@ fn parity<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Option
 }
 
 /// A corpus is shared between configs, so a name that this one lacks is only a warning.
-fn allowlist<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Option<Arc<[Name]>> {
+fn allowlist(object: &Object<'_>, loader: &mut Loader) -> Option<Arc<[Name]>> {
     let names = object.strings("implementations", loader)?;
     let known = loader.config.implementation_names();
     for name in names.iter().filter(|name| !known.is_empty() && !known.contains(&name.as_str())) {

@@ -28,8 +28,8 @@ pub(super) struct Defaults {
     pub recorded: bool,
 }
 
-pub(super) fn read<const N: usize>(
-    vector: &Object<'_, N>,
+pub(super) fn read(
+    vector: &Object<'_>,
     defaults: Defaults,
     cross: bool,
     loader: &mut Loader,
@@ -51,11 +51,7 @@ pub(super) fn read<const N: usize>(
     Some(steps)
 }
 
-fn listed<const N: usize>(
-    vector: &Object<'_, N>,
-    defaults: &Defaults,
-    loader: &mut Loader,
-) -> Option<Vec<Step>> {
+fn listed(vector: &Object<'_>, defaults: &Defaults, loader: &mut Loader) -> Option<Vec<Step>> {
     let file = vector.file;
     for key in ["input", "expected", "expected_any", "expected_error"] {
         if let Some(node) = vector.get(key) {
@@ -113,11 +109,7 @@ fn references(value: &Value, names: &mut Vec<String>) {
     }
 }
 
-fn step<const N: usize>(
-    object: &Object<'_, N>,
-    defaults: Defaults,
-    loader: &mut Loader,
-) -> Option<Step> {
+fn step(object: &Object<'_>, defaults: Defaults, loader: &mut Loader) -> Option<Step> {
     let file = object.file;
     let expected = match (object.get("expected"), object.get("expected_error")) {
         _ if object.get("expected_any").is_some() => several(object, loader),
@@ -135,7 +127,7 @@ fn step<const N: usize>(
 }
 
 /// The outputs of `expected_any`, and then the rejection of any `expected_error`.
-fn several<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Option<Expectation> {
+fn several(object: &Object<'_>, loader: &mut Loader) -> Option<Expectation> {
     let file = object.file;
     if let Some(node) = object.get("expected") {
         loader.report(file.error(node, "give `expected` or `expected_any`, not both"));
@@ -149,11 +141,7 @@ fn several<const N: usize>(object: &Object<'_, N>, loader: &mut Loader) -> Optio
     Expectation::any(outputs.chain(error))
 }
 
-fn rejection<const N: usize>(
-    object: &Object<'_, N>,
-    node: Node<'_>,
-    loader: &mut Loader,
-) -> Option<Expectation> {
+fn rejection(object: &Object<'_>, node: Node<'_>, loader: &mut Loader) -> Option<Expectation> {
     let error = Object::read(object.file, node, "`expected_error`", &ERROR_KEYS, loader)?;
     let code = error.get("code").map(|code| object.file.json.part(code));
     Some(Expectation::Rejection { name: error.string("name", loader).map(Into::into), code })

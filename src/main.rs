@@ -1,5 +1,5 @@
-/// musl's own allocator takes one lock for all threads.
-#[cfg(target_env = "musl")]
+/// One thread reads a case and another frees it, which is slow with the allocators of glibc and musl.
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -51,12 +51,17 @@ impl Comparisons {
 }
 
 impl Basis {
+    /// What a match with the step's expected value rests on.
+    pub(super) fn of_match(step: &Step) -> Self {
+        Self { evidence: step.evidence, ground: Ground::Expected }
+    }
+
     /// A step rests on the first reference that anything was compared with, and only a match with
     /// that one passes an answer. The others can fail an answer, and never change the evidence.
     pub(super) fn of_step(step: &Step, support: Support) -> (Self, Vec<usize>) {
         let Support { expected, oracle, agreement } = support;
         if expected.any && step.evidence > Evidence::None {
-            return (Self { evidence: step.evidence, ground: Ground::Expected }, expected.same);
+            return (Self::of_match(step), expected.same);
         }
         let (evidence, same) = match (oracle.any, agreement.any) {
             (true, _) => (Evidence::Absolute, oracle.same),

@@ -13,6 +13,7 @@ mod foretell;
 mod known;
 mod majority;
 mod part;
+mod plain;
 mod ruling;
 mod step;
 mod symptom;

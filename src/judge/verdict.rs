@@ -2,6 +2,7 @@
 
 use super::cross::blames_producer;
 use super::known::{Excusal, amend};
+use super::plain::plain_pass;
 use super::ruling::Hearing;
 use crate::model::{
     Answer, Case, CaseStatus, Divergence, Evidence, Identity, Mark, Name, Outcome, Stale, Status,
@@ -37,6 +38,17 @@ pub fn amendments<'a>(
 
 /// `answers` must come grouped by implementation, each one's in the order of the steps.
 pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdict {
+    let ordinary = standard.known.is_empty() && standard.identities.iter().all(Identity::is_live);
+    let plain = ordinary.then(|| plain_pass(case, answers)).flatten();
+    let Some(plain) = plain.filter(|plain| plain.evidence >= standard.min_evidence) else {
+        return hear(case, answers, standard);
+    };
+    // So every test, and every law, holds the shortcut to the full hearing.
+    debug_assert_eq!(format!("{plain:?}"), format!("{:?}", hear(case, answers, standard)));
+    plain
+}
+
+fn hear(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdict {
     let Excusal { mut ruling, earlier, holding, stale } =
         Excusal::new(&standard.hearing(case, answers), standard.known);
     if let Some(plain) = earlier.first()

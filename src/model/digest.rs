@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer, ser};
 
 /// `b3:` and the first 128 bits of a BLAKE3 hash, in hex.
 #[derive(
@@ -38,7 +38,10 @@ impl fmt::Display for Digest {
 
 impl Serialize for Digest {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        // A report holds millions, and `Display` takes ten times as long.
+        let mut text = *b"b3:--------------------------------";
+        hex::encode_to_slice(self.0, &mut text[3..]).map_err(ser::Error::custom)?;
+        serializer.serialize_str(str::from_utf8(&text).map_err(ser::Error::custom)?)
     }
 }
 

@@ -114,9 +114,11 @@ impl Identity {
     }
 
     pub fn supports(&self, method: &str) -> bool {
-        self.methods
-            .as_ref()
-            .is_none_or(|methods| methods.iter().any(|glob| wildcard_matches(glob, method)))
+        self.methods.as_ref().is_none_or(|methods| {
+            // Few adapters use a wildcard, and this is asked for every case.
+            methods.iter().any(|name| name == method)
+                || methods.iter().any(|glob| wildcard_matches(glob, method))
+        })
     }
 }
 

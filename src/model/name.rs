@@ -5,9 +5,8 @@ pub type Name = arcstr::ArcStr;
 
 /// Whether `pattern` matches all of `text`. Only `*` is special, and it matches anything.
 pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else {
-        return pattern == text;
-    };
+    let Some(star) = pattern.bytes().position(|byte| byte == b'*') else { return pattern == text };
+    let (head, rest) = (&pattern[..star], &pattern[star + 1..]);
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
     inner

@@ -220,6 +220,20 @@ pub struct Mark {
     pub instability: Option<Instability>,
 }
 
+impl Mark {
+    /// With nothing to add to its status.
+    pub fn new(status: Status) -> Self {
+        Self {
+            status,
+            blames_producer: false,
+            inherited: false,
+            reason: None,
+            choice: None,
+            instability: None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Verdict {
     pub status: CaseStatus,

@@ -246,7 +246,10 @@ impl<'a> Engine<'a> {
             return;
         };
         let flight = &mut self.flights[index as usize];
-        flight.answers.extend(answers);
+        match flight.answers.is_empty() {
+            true => flight.answers = answers,
+            false => flight.answers.extend(answers),
+        }
         flight.waiting -= 1;
         self.done += 1;
         self.advance(index as usize);
@@ -273,14 +276,13 @@ impl<'a> Engine<'a> {
             min_evidence: policy.min_evidence,
         };
         let verdict = judge(&flight.case, &flight.answers, &standard);
+        let Some(earlier) = &mut self.earlier else { return flight.verdict = Some(verdict) };
         let mut result = CaseResult {
             case: flight.case.clone(),
             answers: mem::take(&mut flight.answers),
             verdict,
         };
-        if let Some(earlier) = &mut self.earlier {
-            earlier.keep(&mut result);
-        }
+        earlier.keep(&mut result);
         (flight.answers, flight.verdict) = (result.answers, Some(result.verdict));
     }
 

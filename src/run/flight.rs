@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::EarlierAnswers;
 use crate::host::Job;
-use crate::model::{Answer, Case, Identity, Outcome, Verdict};
+use crate::model::{Answer, Case, Identity, Name, Outcome, Verdict};
 
 pub struct Flight {
     pub ticket: u64,
@@ -31,11 +31,10 @@ impl Flight {
         mut earlier: Option<&mut (dyn EarlierAnswers + '_)>,
         dispatch: &mut Dispatch<'_>,
     ) -> Self {
-        let answers = Vec::with_capacity(identities.len());
         let mut flight = Self {
             ticket,
             case: Arc::new(case),
-            answers,
+            answers: Vec::new(),
             weight: 0,
             waiting: 0,
             to_cross: false,
@@ -105,9 +104,9 @@ impl Flight {
 
     /// Puts the answers in an order that does not depend on who was faster.
     pub fn sort(&mut self, identities: &[Identity]) {
-        let place = |id| identities.iter().position(|identity| identity.id == id);
+        let place = |id: &Name| identities.iter().position(|identity| identity.id == *id);
         self.answers.sort_by_key(|answer| {
-            (place(answer.implementation.clone()), answer.step, answer.producer.clone().map(place))
+            (place(&answer.implementation), answer.step, answer.producer.as_ref().map(place))
         });
     }
 }

@@ -18,7 +18,7 @@ const FIRST_REQUEST: &str = "; this was the process's first request, so start-up
 /// One worker's jobs, and the process that it sends them to.
 pub struct Blame {
     settings: Settings,
-    process: Option<Process>,
+    process: Option<Sent>,
     /// Not sent yet, or to be sent again.
     backlog: VecDeque<Task>,
     /// Sent, oldest first.
@@ -35,7 +35,7 @@ pub struct Blame {
 
 /// What one process has been sent.
 #[derive(Default)]
-struct Process {
+struct Sent {
     jobs: usize,
     requests: u64,
 }
@@ -63,7 +63,7 @@ impl Blame {
                 self.decisions.push(Decision::Answered(job, Vec::new()))
             }
             Event::Queued(job) => self.backlog.push_back(Task::new(job, Role::Ordinary)),
-            Event::Started(Ok(())) => self.process = Some(Process::default()),
+            Event::Started(Ok(())) => self.process = Some(Sent::default()),
             Event::Started(Err(cause)) => {
                 self.give_up(Some(format!("it could not be started again: {cause}")))
             }
@@ -87,7 +87,7 @@ impl Blame {
                 (_, Some(_)) if self.waited > self.settings.timeout => {
                     return Some(Command::TimeOut);
                 }
-                (Some(Process { jobs: 1.., .. }), None) if self.settings.isolated || rehearses => {
+                (Some(Sent { jobs: 1.., .. }), None) if self.settings.isolated || rehearses => {
                     self.end_process()
                 }
                 (_, Some(last)) if self.settings.isolated || !last.admits(next?) => return None,
@@ -202,7 +202,7 @@ impl Blame {
 
     /// An exit or a broken reply may come from an earlier case, or from outside. So the one job that
     /// was waiting is blamed only if it loses a fresh process too.
-    fn lost_alone(&mut self, mut task: Task, loss: Loss, process: &Process) {
+    fn lost_alone(&mut self, mut task: Task, loss: Loss, process: &Sent) {
         let fresh = process.jobs == 1;
         let earlier = task.losses.iter().chain(self.inquiry.iter().map(|inquiry| &inquiry.loss));
         let recurs = earlier.into_iter().any(|earlier| earlier.way.is_like(&loss.way));

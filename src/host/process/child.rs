@@ -15,7 +15,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::task::yield_now;
 use tokio::time::timeout;
 
-use super::system::{Group, LAST_OUTPUT, Reaper};
+use super::system::{Group, LAST_OUTPUT, Reaper, widen};
 use crate::host::clock::{Clock, Stop, TICK};
 use crate::model::Log;
 
@@ -121,6 +121,21 @@ impl Process {
         self
     }
 
+    /// For a process that will be sent many requests.
+    pub fn widen_pipes(&self) {
+        self.input.pipe.iter().for_each(widen);
+        self.pipes.0.iter().for_each(widen);
+    }
+
+    /// Once the unused output is long, makes room for `limit` bytes of it in one step. The room costs
+    /// nothing until it is filled, while each doubling would leave a copy behind.
+    pub fn make_room(&mut self, limit: usize) {
+        let (length, most) = (self.stdout.len(), limit.saturating_add(2 * READ_BYTES));
+        if length > 4 * READ_BYTES {
+            let _ = self.stdout.try_reserve_exact(most.saturating_sub(length));
+        }
+    }
+
     /// Queues input; [`Process::pump`] writes it.
     pub fn send(&mut self, bytes: &[u8]) {
         self.input.bytes.extend_from_slice(bytes);
@@ -200,6 +215,7 @@ impl Process {
         self.close_stdin();
         let mut clock = Clock::start();
         loop {
+            self.make_room(limit);
             self.pump();
             match self.status {
                 _ if self.stdout.len() > limit => return Err(Unfinished::TooMuchOutput),

@@ -1,6 +1,7 @@
 //! What processes need of Linux and macOS: groups, signals, and their words for trouble.
 
 use std::io::{self, Write};
+use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -109,4 +110,11 @@ impl Drop for Reaper {
     fn drop(&mut self) {
         let _ = self.0.wait();
     }
+}
+
+/// Lets a pipe hold some 10 ms of a native adapter's requests or replies, so that it does not wait
+/// whenever our thread waits for a core. Where that is refused, it only waits more.
+pub(super) fn widen(_pipe: &impl AsFd) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(_pipe, 256 << 10);
 }

@@ -71,3 +71,6 @@ impl Reaper {
         Ok(Self)
     }
 }
+
+/// A pipe keeps the size that it was made with.
+pub(super) fn widen<T>(_pipe: &T) {}

@@ -61,6 +61,7 @@ impl Adapter {
         let process = Process::spawn(command, &shared.context.reaper)
             .map_err(|error| Unavailable::starting(&argv.to_string(), &error))?
             .outlived_by(cleanup);
+        process.widen_pipes();
         let wire = Wire::new(shared.context.config.max_line_bytes.get());
         let mut running =
             Running { process, wire, clock: Clock::start(), earlier_stderr: String::new() };
@@ -97,6 +98,7 @@ impl Transport for Adapter {
     fn receive(&mut self, nap: Option<Duration>) -> Result<Received, Shortage> {
         let Some(running) = &mut self.running else { return Ok(Received::default()) };
         nap.into_iter().for_each(|nap| running.process.nap(nap));
+        running.process.make_room(self.shared.context.config.max_line_bytes.get());
         running.process.pump();
         let (replies, end) = running.replies(&self.shared);
         let stderr = (!replies.is_empty() || end.is_some()).then(|| running.stderr()).flatten();

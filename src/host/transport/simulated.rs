@@ -93,7 +93,7 @@ impl World {
 
     /// Nothing can tell a case that crashes from one whose process is killed again when it is tried
     /// by itself, so signals spare that one.
-    fn spares(&self, process: &Process) -> bool {
+    fn spares(&self, process: &SimulatedProcess) -> bool {
         let was_struck = |incident: &Incident| {
             (incident.fresh || incident.origin == Origin::NoCase)
                 && incident.waiting.iter().any(|ticket| process.jobs == [*ticket])
@@ -104,11 +104,11 @@ impl World {
 
 pub struct Simulated<'a> {
     world: &'a RefCell<World>,
-    process: Option<Process>,
+    process: Option<SimulatedProcess>,
     last_incident: usize,
 }
 
-struct Process {
+struct SimulatedProcess {
     wire: Wire,
     now: Duration,
     /// The tickets that it has been sent.
@@ -133,7 +133,7 @@ fn exit(status: String) -> Way {
     Way::Exit { status, clean: false }
 }
 
-impl Process {
+impl SimulatedProcess {
     fn is_working(&self, manner: Manner) -> bool {
         self.exit.is_none() && (self.hung.is_empty() || manner == Manner::Concurrent)
     }
@@ -222,7 +222,7 @@ impl Transport for Simulated<'_> {
         let gone = || Unavailable::Theirs("it is gone".to_owned());
         world.starts = world.starts.checked_sub(1).ok_or_else(gone)?;
         world.running += 1;
-        self.process = Some(Process {
+        self.process = Some(SimulatedProcess {
             wire: Wire::new(1 << 20),
             now: Duration::ZERO,
             jobs: Vec::new(),

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::inventory::{Entry, Inventory};
-use super::outcome::{Gate, GateOutcome, Violation, toml_string};
+use super::outcome::{Gate, GateOutcome, RowOutcome, Violation, toml_string};
 use crate::config::{Checker, Config, Document};
 use crate::model::{Diagnostic, Evidence, Problems, nearest};
 use crate::report::text::count;
@@ -46,20 +46,6 @@ enum Status {
 
 fn absolute() -> Evidence {
     Evidence::Absolute
-}
-
-/// A line of the table.
-#[derive(Debug, Serialize)]
-pub struct RowOutcome {
-    pub id: String,
-    pub desc: Option<String>,
-    /// `covered`, `UNCOVERED` or `failed`.
-    pub status: &'static str,
-    pub cases: usize,
-    pub needs: Evidence,
-    /// The least among its cases.
-    pub reaches: Option<Evidence>,
-    pub issue: Option<String>,
 }
 
 impl Ledger {

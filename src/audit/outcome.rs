@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::ledger::RowOutcome;
 use super::repo::Revision;
 use crate::config::audit::Audit;
+use crate::model::Evidence;
 
 /// Each is named after the key that turns it on. `weakened` is on whenever another is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -92,4 +92,18 @@ pub fn toml_string(text: &str) -> String {
         _ => format!("\\U{:08X}", u32::from(character)),
     });
     format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// A line of the ledger's table.
+#[derive(Debug, Serialize)]
+pub struct RowOutcome {
+    pub id: String,
+    pub desc: Option<String>,
+    /// `covered`, `UNCOVERED` or `failed`.
+    pub status: &'static str,
+    pub cases: usize,
+    pub needs: Evidence,
+    /// The least among its cases.
+    pub reaches: Option<Evidence>,
+    pub issue: Option<String>,
 }

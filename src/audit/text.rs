@@ -1,6 +1,6 @@
 //! An audit as a person reads it: the ledger, the findings, and a line for each gate.
 
-use super::ledger::RowOutcome;
+use super::outcome::RowOutcome;
 use super::outcome::{GateOutcome, Outcome, Violation};
 use crate::report::Console;
 use crate::report::text::{Paint, columns, count, safe};

@@ -3,9 +3,12 @@
 use jsonrpsee_types::{Id, Request};
 use serde_json::value::to_raw_value;
 
-use super::{Reply, VERSION};
+use super::Reply;
 use crate::json::{Kind, Node};
 use crate::model::Identity;
+
+/// The version of the protocol.
+const VERSION: u64 = 1;
 
 /// The first line that an adapter is sent. Its id is 0.
 pub fn initialize() -> String {

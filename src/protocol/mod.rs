@@ -7,6 +7,3 @@ mod request;
 pub use handshake::{identity, initialize};
 pub use reply::{Line, Reply, show_bytes};
 pub use request::{Request, Session};
-
-/// The version of the protocol.
-pub const VERSION: u64 = 1;

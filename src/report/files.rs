@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::causes::Causes;
-use super::changes::{self, Change, Changes, Comparison, Run, Statuses};
+use super::changes::{Change, Changes, Comparison, Run, Statuses};
 use super::console::{Console, Stream};
 use super::csv::CsvReport;
+use super::earlier::against_folder;
 use super::github::{GithubJob, GithubReport};
 use super::html::HtmlReport;
 use super::json::JsonReport;
@@ -171,7 +172,7 @@ impl Reports {
 
     fn begin(&mut self, plan: &Plan) {
         if let Some(Folder { path, comparison, .. }) = &mut self.folder {
-            *comparison = changes::against_folder(path, &Run::planned(plan), &mut self.warnings);
+            *comparison = against_folder(path, &Run::planned(plan), &mut self.warnings);
         }
         self.plan = Some(plan.clone());
     }

@@ -7,6 +7,7 @@ mod choices;
 mod claims;
 mod console;
 mod csv;
+mod earlier;
 pub mod failure;
 mod files;
 mod github;

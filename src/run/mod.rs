@@ -10,6 +10,7 @@ mod earlier;
 mod engine;
 mod flight;
 mod merge;
+mod options;
 mod pool;
 mod recheck;
 mod record;
@@ -23,11 +24,9 @@ pub use cached::{Cached, Level, Rerun};
 pub use earlier::EarlierAnswers;
 pub use engine::Policy;
 pub use merge::{Merge, Replay};
+pub use options::{Options, Sink};
 pub use pool::Pool;
 pub use recheck::is_unchanged;
 pub use record::{Amendment, Excuse, Recorder};
 pub use single::{Need, Single, run_single};
-pub use suite::{Options, Source, known_in, run_suite, shuffle};
-
-/// Takes a run's events.
-pub type Sink<'a> = dyn FnMut(crate::model::Event<'_>) + 'a;
+pub use suite::{Source, known_in, run_suite, shuffle};

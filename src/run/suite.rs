@@ -1,37 +1,20 @@
 //! A suite, from its files to its summary.
 
 use std::collections::{HashMap, HashSet};
-use std::num::NonZeroUsize;
 use std::thread;
 use std::time::{Instant, SystemTime};
 
 use super::engine::Engine;
 use super::tracker::{Remains, Tracker};
 use super::unused_input::unused_input;
-use super::{EarlierAnswers, Policy, Pool, Sink};
+use super::{EarlierAnswers, Options, Policy, Pool, Sink};
 use crate::config::{Config, Implementation, Scrutiny, Suite};
 use crate::corpus::{Query, Stream};
 use crate::git;
-use crate::host::Stop;
 use crate::model::{
     Case, Diagnostic, Divergence, Event, Fault, Identity, Plan, Problems, Summary, shell_word,
 };
 use crate::store::{Known, Timings};
-
-#[derive(Debug, Clone, Default)]
-pub struct Options {
-    pub request: Query,
-    pub jobs: Option<NonZeroUsize>,
-    pub fail_fast: bool,
-    /// The seed of another order to run the cases in. They are all held in memory then.
-    pub shuffle: Option<u64>,
-    /// The answers are wanted for themselves, as by `--accept`: none is asked twice, and nobody
-    /// needs to have passed anything.
-    pub gathering: bool,
-    /// The failures are about to be recorded, so they may not be how the command ends.
-    pub recording: bool,
-    pub stop: Stop,
-}
 
 /// Where answers come from.
 pub enum Source<'a> {

@@ -3,8 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::is_taken;
-use crate::files;
+use crate::files::{self, is_taken};
 use crate::formats;
 use crate::formats::survey::{Survey, quoted};
 use crate::model::Diagnostic;

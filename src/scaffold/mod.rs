@@ -10,8 +10,3 @@ pub use init::{Guessed, init, init_from};
 pub use language::{LANGUAGES, Language};
 pub use new_adapter::new_adapter;
 pub use refresh::{Age, ProtocolCopy};
-
-/// Unlike `exists`, this is true of a dangling link, which a write would replace.
-fn is_taken(path: &std::path::Path) -> bool {
-    path.symlink_metadata().is_ok()
-}

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Language, is_taken};
+use super::Language;
 use crate::config::{Document, Implementation};
-use crate::files::{self, MAX_FILE_BYTES};
+use crate::files::{self, MAX_FILE_BYTES, is_taken};
 use crate::model::{Diagnostic, Problems};
 
 /// What [`new_adapter`] did.

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LANGUAGES, Language, is_taken};
+use super::{LANGUAGES, Language};
 use crate::config::{Config, Implementation};
-use crate::files::{self, MAX_FILE_BYTES};
+use crate::files::{self, MAX_FILE_BYTES, is_taken};
 use crate::model::{Diagnostic, shell_word};
 
 /// In the first lines of every protocol file, which tells it from a user's file of the same name.

@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::detail::Detail;
-use super::embed;
+use super::embed::embed;
 use super::excuses::Excuses;
 use crate::model::{CaseResult, CaseStatus, Evidence, Plan, Status, shell_word};
 use crate::report::cause;

@@ -2,38 +2,12 @@
 
 use serde::Serialize;
 
+use super::excerpt::{Excerpt, TEXT_BYTES};
 use super::sides::Sides;
 use crate::model::{
-    Answer, CaseResult, Expectation, Finding, FindingKind, Instability, Mark, Outcome, Status, Step,
+    Answer, CaseResult, Finding, FindingKind, Instability, Mark, Outcome, Status, Step,
 };
 use crate::report::failure::{changed_in, headline};
-use crate::report::text;
-
-const TEXT_BYTES: usize = 1500;
-
-/// The start of a text, and its whole length in bytes.
-#[derive(Serialize, PartialEq)]
-pub struct Excerpt(String, usize);
-
-impl Excerpt {
-    fn new(text: &str) -> Self {
-        Self(text[..text.floor_char_boundary(TEXT_BYTES)].to_owned(), text.len())
-    }
-
-    pub fn of_outcome(outcome: &Outcome) -> Self {
-        match outcome {
-            Outcome::Output(output) => Self::new(output.text()),
-            other => Self::new(&text::outcome(other, TEXT_BYTES - 200)),
-        }
-    }
-
-    pub fn of_expectation(expected: &Expectation) -> Self {
-        match expected {
-            Expectation::Output(output) => Self::new(&output.node().compact()),
-            other => Self::new(&text::expectation(other, TEXT_BYTES)),
-        }
-    }
-}
 
 #[derive(Serialize)]
 pub struct Detail<'a> {

@@ -3,6 +3,8 @@
 mod agreement;
 mod cases;
 mod detail;
+mod embed;
+mod excerpt;
 mod excuses;
 mod sides;
 
@@ -13,6 +15,7 @@ use serde::Serialize;
 
 use self::agreement::Agreement;
 use self::cases::Cases;
+use self::embed::embed;
 use self::excuses::Excuses;
 use super::causes::{Cause, Causes, Group};
 use super::changes::{Change, Changes, Run, Statuses};
@@ -72,17 +75,6 @@ pub struct HtmlReport {
     cases: Cases,
     agreement: Agreement,
     claims: Claims,
-}
-
-/// Writes JSON in which no `<` can end the script element around it.
-fn embed(json: &[u8], out: &mut impl Write) -> io::Result<()> {
-    let mut written = 0;
-    for at in memchr::memchr_iter(b'<', json) {
-        out.write_all(&json[written..at])?;
-        out.write_all(br"\u003c")?;
-        written = at + 1;
-    }
-    out.write_all(&json[written..])
 }
 
 fn symptom(Group { implementation, what, .. }: &Group) -> (&str, &str, String) {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::detail::Excerpt;
+use super::excerpt::Excerpt;
 use crate::model::{CaseResult, Difference, Finding, FindingKind, Group};
 use crate::report::failure::{names, place};
 use crate::report::lines::{Row, differing_lines};

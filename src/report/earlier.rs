@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::Path;
 
-use super::{Comparison, Record, Run};
+use super::changes::{Comparison, Record, Run};
+use super::csv::StoredCsv;
 use crate::model::{Diagnostic, Severity};
-use crate::report::csv::StoredCsv;
 
 /// How many cases of each kind of change are kept by name. The page marks all but the removed.
 const LISTED: usize = 1000;

@@ -15,7 +15,8 @@ import rivals
 from measure import row
 
 BENCHMARKS = {
-    "sha256": overhead.one_adapter,
+    "native": overhead.rust_adapter,
+    "sha256": overhead.python_adapter,
     "toml-test": rivals.toml_test,
     "json-schema": rivals.json_schema,
     "runar": rivals.runar,

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 Word = str | Path
 
@@ -35,19 +36,20 @@ def run(
     codes: Sequence[int] = (0,),
 ) -> Usage:
     """Runs a command with its stdout in a file, and stops everything if it fails."""
-    errors = output.with_suffix(".err")
-    with stdin.open("rb") as given, output.open("wb") as out, errors.open("wb") as err:
+    with stdin.open("rb") as given, output.open("wb") as out, TemporaryFile() as err:
         start = time.perf_counter()
         child = subprocess.Popen(command, cwd=cwd, stdin=given, stdout=out, stderr=err)
         # Until it is reaped, /proc tells its own time apart from its children's.
         os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
         wall = time.perf_counter() - start
+        err.seek(0)
+        errors = err.read().decode(errors="replace")
     fields = Path(f"/proc/{child.pid}/stat").read_text().rpartition(")")[2].split()
     ticks = [int(field) / os.sysconf("SC_CLK_TCK") for field in fields[11:15]]
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in codes:
-        tail = output.read_text()[-2000:] + errors.read_text()[-2000:]
+        tail = output.read_text()[-2000:] + errors[-2000:]
         sys.exit(f"{command} exited with {child.returncode}:\n{tail}")
     return Usage(wall, sum(ticks[:2]), sum(ticks[2:]), usage.ru_maxrss / 1024, output)
 

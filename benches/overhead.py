@@ -4,9 +4,11 @@ import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 from measure import Usage, pairs, row, run, spread, walls
 from project import (
+    EARLIER,
     Json,
     adapters,
     orchestrator,
@@ -15,13 +17,27 @@ from project import (
     write_vectors,
 )
 
+FLOOR = "the adapter alone"
+
 
 def alone(adapter: Json, requests: Path) -> Usage:
-    answers = requests.with_name("answers")
-    return run(adapter["command"], Path(adapter["cwd"]), answers, requests)
+    """The floor: the adapter reads its requests from a file, and its answers cost it least."""
+    return run(adapter["command"], Path(adapter["cwd"]), Path(os.devnull), requests)
 
 
-def one_adapter(folder: Path, count: int) -> None:
+def compare(
+    work: str, beside: str, target: str, measured: list[tuple[Usage, Usage]]
+) -> None:
+    ratios = [ours.wall / theirs.wall for ours, theirs in measured]
+    row(work, beside, target, spread(ratios), walls(measured))
+
+
+def reported(project: Path, says: str) -> Usage:
+    shutil.rmtree(project / "report", ignore_errors=True)
+    return orchestrator(project, says, "--report")
+
+
+def python_adapter(folder: Path, count: int) -> None:
     [python] = adapters(["python"])
     sha256_project(folder, 100_000, [python])
     requests = write_requests(folder)
@@ -30,20 +46,36 @@ def one_adapter(folder: Path, count: int) -> None:
         lambda: orchestrator(folder, "100000 passed"),
         lambda: alone(python, requests),
     )
-    row(
-        "100,000 SHA-256 vectors, one Python adapter, loading included",
-        "the adapter reading its requests from a file",
-        "at most 1.10x",
-        spread([ours.wall / theirs.wall for ours, theirs in measured]),
-        walls(measured),
+    compare("100,000 SHA-256 vectors on the Python adapter", FLOOR, "none", measured)
+
+
+def rust_adapter(folder: Path, count: int) -> None:
+    [rust] = adapters(["rust"])
+    sha256_project(folder, 1_000_000, [rust])
+    requests = write_requests(folder)
+
+    def ours() -> Usage:
+        return orchestrator(folder, "1000000 passed")
+
+    measured = pairs(count, ours, lambda: alone(rust, requests))
+    work = "1,000,000 SHA-256 vectors on the optimised Rust adapter"
+    compare(work, FLOOR, "at most 1.25x", measured)
+    measured = pairs(count, lambda: reported(folder, "1000000 passed"), ours)
+    compare("that run with `--report`", "without it", "at most 1.2x", measured)
+    if not EARLIER.exists():
+        return
+    measured = pairs(
+        count, ours, lambda: orchestrator(folder, "1000000 passed", binary=EARLIER)
     )
+    now, then = (median(pair[side].own_cpu for pair in measured) for side in (0, 1))
     row(
-        "the orchestrator's own CPU on that run",
-        "the adapter's CPU",
-        "about 10 µs a case",
-        spread([ours.own_cpu / ours.children_cpu for ours, _ in measured]),
-        spread([ours.own_cpu * 10 for ours, _ in measured], " µs a case", 1),
+        "our own CPU on that run",
+        "the first release",
+        "at most 0.33x",
+        spread([ours.own_cpu / theirs.own_cpu for ours, theirs in measured]),
+        f"{now:.1f} µs a case beside {then:.1f}",
     )
+    compare("the time of that run", "the first release", "none", measured)
 
 
 def slow_vector(number: int) -> Json:
@@ -66,12 +98,11 @@ def seven_adapters(folder: Path, count: int) -> None:
         return replace(each[0], wall=max(shared, *(usage.wall for usage in each)))
 
     measured = pairs(count, lambda: orchestrator(folder, "30004 passed"), bound)
-    row(
+    compare(
         "seven adapters, 30,000 quick cases and 4 slow ones, with timings",
         "the larger of their summed CPU over the cores, and the slowest",
         "at most 1.15x",
-        spread([ours.wall / theirs.wall for ours, theirs in measured]),
-        walls(measured),
+        measured,
     )
 
 
@@ -81,10 +112,6 @@ def million(folder: Path, count: int) -> None:
     sha256_project(large, 1_000_000, three)
     sha256_project(small, 100_000, three)
     inspections: list[Usage] = []
-
-    def reported(project: Path, says: str) -> Usage:
-        shutil.rmtree(project / "report", ignore_errors=True)
-        return orchestrator(project, says, "--report")
 
     def whole() -> Usage:
         inspected = orchestrator(large, "verdict: passed", "--inspect", "v999999")
@@ -102,9 +129,16 @@ def million(folder: Path, count: int) -> None:
     )
     beside = list(zip(inspections[1:], (ours for ours, _ in measured), strict=True))
     row(
-        "`--inspect` of one case among those million",
+        "`--inspect` of one case among those million, the second time",
         "the whole run",
-        "under 0.1x",
+        "under 0.02x",
         spread([one.wall / ours.wall for one, ours in beside], digits=3),
         walls(beside),
     )
+    measured = pairs(
+        count,
+        lambda: reported(small, "100000 passed"),
+        lambda: orchestrator(small, "100000 passed"),
+    )
+    work = "100,000 vectors on those three adapters, with `--report`"
+    compare(work, "without it", "at most 1.2x", measured)

@@ -13,16 +13,21 @@ from measure import Usage, Word, run
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/orchestrator"
+EARLIER = ROOT / ".tools/first-release/target/release/orchestrator"
 VECTORS_A_FILE = 1000
 
 Json = Any
 
 
 def orchestrator(
-    folder: Path, says: str, *arguments: Word, codes: Sequence[int] = (0,)
+    folder: Path,
+    says: str,
+    *arguments: Word,
+    codes: Sequence[int] = (0,),
+    binary: Path = BINARY,
 ) -> Usage:
     """Runs it in `folder`. It must print `says`, so that a run that did less is not timed."""
-    usage = run([BINARY, *arguments], folder, folder / "ours.out", codes=codes)
+    usage = run([binary, *arguments], folder, folder / "ours.out", codes=codes)
     if says not in usage.output.read_text():
         sys.exit(f"no {says!r} in:\n{usage.output.read_text()[-2000:]}")
     return usage

@@ -42,3 +42,4 @@ use() (
 stage "the wheel" use "$scratch/wheel/bin"
 stage "the npm package" use "$scratch/npm/node_modules/.bin"
 stage "the archive" use "$scratch/archive"
+stage "docs/one-library.md" python3 ci/one_library.py "$packages"

@@ -44,12 +44,14 @@ pub fn check_adapter(
     building: &dyn Fn(),
     mut report: impl FnMut(Check),
 ) -> Result<(), Diagnostic> {
-    let command = implementation.command.as_ref().ok_or_else(|| {
-        Diagnostic::error(format!(
-            "{} is made of plain programs, and has no adapter to check",
-            implementation.id
-        ))
-        .hint("try it with `orchestrator call METHOD INPUT`")
+    let command = implementation.piped_adapter().ok_or_else(|| {
+        let what = match implementation {
+            Implementation { url: Some(_), .. } => "answers at a `url`, and has no pipes",
+            Implementation { recorded: Some(_), .. } => "is `recorded`, and has no adapter",
+            _ => "is made of plain programs, and has no adapter",
+        };
+        Diagnostic::error(format!("{} {what} to check", implementation.id))
+            .hint("try it with `orchestrator call METHOD INPUT`")
     })?;
     let launch =
         host::prepare(context, implementation, building).map_err(|error| error.diagnostic)?;

@@ -21,10 +21,13 @@ pub fn run(app: &App, args: &CheckAdapterArgs) -> ExitResult {
     let context = Context::new(&config, None, &app.stop)?;
     let (mut errors, mut warnings, mut records) = (0, 0, Vec::new());
     let mut chosen = config.choose(&Suite::everything(), std::slice::from_ref(&args.id))?;
-    chosen
-        .retain(|implementation| implementation.command.is_some() || implementation.id == args.id);
+    chosen.retain(|implementation| {
+        implementation.piped_adapter().is_some() || implementation.id == args.id
+    });
     if chosen.is_empty() {
-        let problem = Diagnostic::error("there is no adapter to check, only plain programs");
+        let problem = Diagnostic::error(
+            "there is no adapter to check, only plain programs, URLs or recordings",
+        );
         return Err(problem.hint("try them with `orchestrator call METHOD INPUT`").into());
     }
     for implementation in &chosen {

@@ -4,7 +4,10 @@ use super::{Checker, Implementation, Optional};
 use crate::model::Diagnostic;
 
 pub(super) fn check(all: &[Implementation], at: &mut Checker) {
-    let start = |it: &Implementation| serde_json::json!([it.command, it.exec, it.cwd, it.env]);
+    let start = |it: &Implementation| {
+        let url = it.url.as_ref().map(|url| url.0.as_str());
+        serde_json::json!([it.command, it.exec, url, it.cwd, it.env])
+    };
     let first = all.iter().find(|entry| entry.baseline).map(|entry| &entry.id);
     at.each("implementation", all, |entry, at| {
         let is_same = |other: &&Implementation| other.is_live() && start(other) == start(entry);

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::exec::Calls;
-use super::{Argv, Checker, PathGlob, Seconds};
+use super::{Argv, Checker, Endpoint, PathGlob, Seconds};
 use crate::model::{Diagnostic, Identity, Name};
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -21,8 +21,10 @@ pub struct Implementation {
     /// strings.
     #[serde(default)]
     pub matrix: BTreeMap<String, Vec<String>>,
-    /// Starts the adapter.
+    /// Starts the adapter, or the server of `url`.
     pub command: Option<Argv>,
+    /// Where the adapter takes its requests by HTTP, in place of stdin.
+    pub url: Option<Endpoint>,
     /// In place of an adapter: for each method, the plain programs that answer it.
     #[serde(default)]
     pub exec: BTreeMap<String, Calls>,
@@ -103,7 +105,7 @@ impl Written {
     pub fn note_in(self, implementations: &mut [Implementation]) {
         for (mut keys, entry) in self.implementation.into_iter().zip(implementations) {
             keys.retain(|key, _| {
-                ["command", "exec", "build", "env", "cwd"].contains(&key.as_str())
+                ["command", "exec", "url", "build", "env", "cwd"].contains(&key.as_str())
             });
             entry.written = serde_json::json!(keys).to_string();
         }
@@ -207,9 +209,20 @@ impl Implementation {
         self.command.iter().chain(calls.map(|call| &call.command.argv))
     }
 
-    /// Whether its `stop` cannot tell one process from another, so that two must never run at once.
+    /// The command of an adapter that answers on its stdout.
+    pub fn piped_adapter(&self) -> Option<&Argv> {
+        self.command.as_ref().filter(|_| self.url.is_none())
+    }
+
+    /// Whether it is a server that something else starts, from code that cannot be seen here.
+    pub fn runs_elsewhere(&self) -> bool {
+        self.url.is_some() && self.command.is_none()
+    }
+
+    /// Whether two of its processes must never run at once: they would need the same port, or its
+    /// `stop` cannot tell them apart.
     pub fn has_one_process(&self) -> bool {
-        self.stop.as_ref().is_some_and(|stop| !names_its_process(stop))
+        self.url.is_some() || self.stop.as_ref().is_some_and(|stop| !names_its_process(stop))
     }
 
     fn check_stop(&self, at: &mut Checker) {
@@ -218,7 +231,7 @@ impl Implementation {
         if self.programs().any(|argv| names_its_process(argv) != names_its_process(stop)) {
             let cause = "`{process}` must be in `stop` and in every command, or in none";
             at.report("stop", Diagnostic::error(cause).hint(hint));
-        } else if self.has_one_process() && self.workers.is_some_and(|count| count.get() > 1) {
+        } else if !names_its_process(stop) && self.workers.is_some_and(|count| count.get() > 1) {
             let cause = "without `{process}`, `stop` would end the other `workers` too";
             at.report("stop", Diagnostic::error(cause).hint(hint));
         }
@@ -248,7 +261,7 @@ impl Implementation {
                 let cause = "what is `recorded` has no `command`, `exec`, `build` or `stop`";
                 at.report("recorded", Diagnostic::error(cause));
             }
-            (None, true) if self.recorded.is_none() => at.report(
+            (None, true) if self.recorded.is_none() && self.url.is_none() => at.report(
                 "id",
                 Diagnostic::error(format!("`{}` has no `command` and no `exec`", self.id)),
             ),

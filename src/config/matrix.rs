@@ -96,6 +96,7 @@ fn check_that_versions_differ(entry: &Item<'_>, placeholder: &str) -> Result<(),
     let value = |key: &str| entry.get_ref().get(key).map(|value| value.get_ref().clone());
     let is_in = |key: &str| value(key).is_some_and(|mut value| fill(&mut value, placeholder, ""));
     if ["command", "exec", "cwd", "recorded", "recorded_id"].into_iter().any(is_in)
+        || (is_in("url") && value("command").is_none())
         || (is_in("env") && (is_in("build") || value("build").is_none()))
     {
         return Ok(());

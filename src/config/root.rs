@@ -124,6 +124,7 @@ impl Config {
             }
         });
         super::baseline::check(&self.implementations, at);
+        super::service::check(&self.implementations, at);
         at.each("corpus", &self.corpora, |corpus, at| corpus.check(&ids, at));
         at.each("suite", &self.suites, |suite, at| suite.check(&ids, &sets, at));
         at.each("set", &self.sets, |set, at| set.check(&sets, at));

@@ -33,6 +33,12 @@ impl StartError {
                 "cannot be built",
                 "run that command in its folder to see all that it prints".to_owned(),
             ),
+            Stage::Handshake if implementation.url.is_some() => (
+                "cannot be started",
+                "its server takes JSON-RPC by POST at `url`. A `command` needs that port to be \
+                 free, and must stay in the foreground"
+                    .to_owned(),
+            ),
             Stage::Handshake => (
                 "cannot be started",
                 format!("`orchestrator check-adapter {id}` looks for the cause"),

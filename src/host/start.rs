@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 
 use super::ready::Ready;
 use super::shared::Shared;
-use super::transport::{Adapter, Programs, Recorded, Shortage, Unavailable};
+use super::transport::{Adapter, Programs, Recorded, Service, Shortage, Unavailable, is_listening};
 use super::worker::{work, work_aside};
 use super::{Context, Job, Launch, Message, Stage, StartError};
 use crate::config::Implementation;
@@ -24,6 +24,12 @@ pub struct Host {
     workers: Vec<JoinHandle<()>>,
 }
 
+/// The transport that shook hands, for the first worker to go on with.
+enum Greeted {
+    Adapter(Adapter),
+    Service(Service),
+}
+
 impl Host {
     /// Finds the toolchain, builds if need be, and shakes hands. `building` is called before a build.
     pub fn start(
@@ -34,6 +40,12 @@ impl Host {
     ) -> Result<Self, StartError> {
         if let Some(file) = &implementation.recorded {
             return Self::replay(context, implementation, file, messages);
+        }
+        if let Some(url) = implementation.url.as_ref().filter(|_| implementation.runs_elsewhere())
+            && !is_listening(url)
+        {
+            let hint = "start its server, or give the `command` that does".to_owned();
+            return Err(missing(implementation, &format!("nothing listens at {url}"), hint));
         }
         let fail = |stage| move |cause: String| StartError::new(implementation, stage, &cause);
         let Ready { launch, mut fingerprint, mut built, warnings } =
@@ -50,24 +62,25 @@ impl Host {
             fingerprint = Ready::new(context, implementation, true, building)?.fingerprint;
             (built, greeting) = (true, greet(&shared));
         }
-        let (mut adapter, identity) = greeting.map_err(|unavailable| match unavailable {
+        let (mut greeted, identity) = greeting.map_err(|unavailable| match unavailable {
             Unavailable::Theirs(cause) => fail(Stage::Handshake)(cause),
             Unavailable::Ours(shortage) => short(&shortage),
         })?;
         let identity = implementation.cast(Identity { fingerprint, ..identity });
-        let plain = implementation.command.is_none();
+        let plain = !implementation.exec.is_empty();
         let usual = if plain && !implementation.has_one_process() { context.jobs } else { 1 };
         let count = implementation.workers.map_or(usual, NonZeroUsize::get);
         let mut host = Self { identity, built, workers: Vec::new(), shared };
         for _ in 0..count.min(context.jobs) {
-            let (shared, first) = (host.shared.clone(), adapter.take());
-            let worker =
-                thread::Builder::new().spawn(move || match &shared.implementation.command {
-                    Some(argv) => {
-                        work(&shared, first.unwrap_or_else(|| Adapter::new(&shared, argv, false)))
-                    }
-                    None => work(&shared, Programs::new(&shared)),
-                });
+            let (shared, first) = (host.shared.clone(), greeted.take());
+            let worker = thread::Builder::new().spawn(move || {
+                match (first, &shared.implementation.command) {
+                    (Some(Greeted::Service(service)), _) => work(&shared, service),
+                    (Some(Greeted::Adapter(adapter)), _) => work(&shared, adapter),
+                    (None, Some(argv)) => work(&shared, Adapter::new(&shared, argv, false)),
+                    (None, None) => work(&shared, Programs::new(&shared)),
+                }
+            });
             host.workers.push(worker.map_err(no_thread)?);
         }
         Ok(host)
@@ -80,11 +93,7 @@ impl Host {
         file: &Path,
         messages: Sender<Message>,
     ) -> Result<Self, StartError> {
-        let missing = |cause: String, hint: String| {
-            let error = StartError::new(implementation, Stage::Toolchain, &cause);
-            let hint = implementation.hint.clone().unwrap_or(hint);
-            StartError { diagnostic: error.diagnostic.hint(hint), ..error }
-        };
+        let missing = |cause: String, hint| missing(implementation, &cause, hint);
         if !context.config.root.join(file).exists() {
             let hint = "`recorded` is a report.json, relative to the config's folder".to_owned();
             return Err(missing(format!("{} does not exist", file.display()), hint));
@@ -171,6 +180,13 @@ impl Drop for Host {
     }
 }
 
+/// It is absent from this machine, which `optional` allows.
+fn missing(implementation: &Implementation, cause: &str, hint: String) -> StartError {
+    let error = StartError::new(implementation, Stage::Toolchain, cause);
+    let hint = implementation.hint.clone().unwrap_or(hint);
+    StartError { diagnostic: error.diagnostic.hint(hint), ..error }
+}
+
 fn no_thread(error: io::Error) -> StartError {
     short(&Shortage(format!("start a thread: {error}")))
 }
@@ -180,7 +196,7 @@ fn short(shortage: &Shortage) -> StartError {
 }
 
 /// Starts the first adapter. Plain programs have no handshake, so the config speaks for them.
-fn greet(shared: &Arc<Shared>) -> Result<(Option<Adapter>, Identity), Unavailable> {
+fn greet(shared: &Arc<Shared>) -> Result<(Option<Greeted>, Identity), Unavailable> {
     let implementation = &shared.implementation;
     if let Some(missing) =
         implementation.programs().find(|argv| shared.launch.find(argv.program()).is_none())
@@ -188,9 +204,13 @@ fn greet(shared: &Arc<Shared>) -> Result<(Option<Adapter>, Identity), Unavailabl
         let cause = format!("`{}` was not found after the build", missing.program());
         return Err(Unavailable::Theirs(cause));
     }
+    if let Some(url) = &implementation.url {
+        let mut service = Service::new(shared, url);
+        return service.greet().map(|identity| (Some(Greeted::Service(service)), identity));
+    }
     if let Some(argv) = &implementation.command {
         let mut adapter = Adapter::new(shared, argv, false);
-        return adapter.greet().map(|identity| (Some(adapter), identity));
+        return adapter.greet().map(|identity| (Some(Greeted::Adapter(adapter)), identity));
     }
     let name =
         implementation.programs().next().map(|argv| argv.program().to_owned()).unwrap_or_default();

@@ -174,7 +174,8 @@ impl EarlierAnswers for Cached {
             let cause = format!(
                 "--changed cannot see edits to the code of {unseen}, so it reused none of their answers"
             );
-            let hint = "list an implementation's files under `sources`";
+            let hint = "list an implementation's files under `sources`. A `url` also needs the \
+                        `command` that starts its server";
             self.diagnostics.push(Diagnostic::warning(cause).hint(hint));
         }
         std::mem::take(&mut self.diagnostics)

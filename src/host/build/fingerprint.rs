@@ -52,8 +52,9 @@ fn is_script(file: &Path) -> bool {
 impl Survey {
     /// Looking beyond what the entry names takes time, so it is done only if work may be skipped.
     pub fn take(subject: Subject<'_>) -> Result<Self, String> {
-        let Implementation { command, exec, build, env, cwd, .. } = subject.implementation;
-        let entry = serde_json::json!([command, exec, build, env, cwd]).to_string();
+        let Implementation { command, exec, build, env, cwd, url, .. } = subject.implementation;
+        let mut entry = serde_json::json!([command, exec, build, env, cwd]).to_string();
+        entry.extend(url.as_ref().map(|url| url.0.as_str()));
         let named = Named::find(subject);
         let products = Products::of(subject, &named);
         let mut files = Digests::new();
@@ -69,7 +70,8 @@ impl Survey {
         let mut read = named.sources.clone();
         read.extend(named.files().filter(|file| is_script(file)).cloned());
         let settings = entry + &environment(subject) + &toolchain_version(subject)?;
-        let may_skip = subject.implementation.scrutiny.cached || may_skip_build(subject, &named);
+        let may_skip = !subject.implementation.runs_elsewhere()
+            && (subject.implementation.scrutiny.cached || may_skip_build(subject, &named));
         if may_skip && let Some(versions) = look_around(subject, &named, &mut files, &mut read) {
             let whole = digest_of(&files, &(versions + &settings));
             fingerprint.whole = is_understood(subject, &named).then_some(whole);

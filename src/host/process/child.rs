@@ -13,7 +13,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::runtime::{Builder, Runtime};
 use tokio::task::yield_now;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::system::{Group, LAST_OUTPUT, Reaper, widen};
 use crate::host::clock::{Clock, Stop, TICK};
@@ -153,6 +153,15 @@ impl Process {
 
     /// Writes what the pipe takes, waits up to a tick for output or an exit, and reads it.
     pub fn pump(&mut self) {
+        self.look(async { sleep(TICK).await });
+    }
+
+    /// The same with no wait, for an owner that waits for something else.
+    pub fn glance(&mut self) {
+        self.look(yield_now());
+    }
+
+    fn look(&mut self, patience: impl Future<Output = ()>) {
         if self.status.is_some() {
             return;
         }
@@ -168,7 +177,11 @@ impl Process {
                     read(context, out, stdout) | stderr.append(|bytes| read(context, err, bytes));
                 if wrote || status.is_some() { Poll::Ready(()) } else { Poll::Pending }
             });
-            let _ = timeout(TICK, news).await;
+            tokio::select! {
+                biased;
+                () = news => {}
+                () = patience => {}
+            }
             if status.is_some() {
                 group.kill();
             }

@@ -33,12 +33,10 @@ impl Wire {
     }
 
     /// The line to write for a request.
-    pub fn request(&mut self, Sending { id, job, step, input }: &Sending) -> &str {
-        let (method, limits) = (&job.case.steps[*step].method, job.case.limits);
-        self.waiting.push_back((*id, limits));
+    pub fn request(&mut self, sending: &Sending) -> &str {
+        self.waiting.push_back((sending.id, sending.job.case.limits));
         self.line.clear();
-        Request { id: *id, method, input, limits, trace: job.inspect, session: job.session(*step) }
-            .write(&mut self.line);
+        write_request(sending, &mut self.line);
         &self.line
     }
 
@@ -97,6 +95,13 @@ impl Wire {
         self.searched = stdout.len();
         if stdout.len() > limit { too_long() } else { exit }
     }
+}
+
+/// Appends a request as one line.
+pub fn write_request(Sending { id, job, step, input }: &Sending, line: &mut String) {
+    let (method, limits) = (&job.case.steps[*step].method, job.case.limits);
+    Request { id: *id, method, input, limits, trace: job.inspect, session: job.session(*step) }
+        .write(line);
 }
 
 /// For a timeout's message: what was written of a line that never ended.

@@ -140,4 +140,23 @@ fn the_report_of_the_last_release_can_be_the_baseline_and_is_never_replaced() {
         project.run(&["--report"]).exits(2).says("would replace report/report.json");
         project.run(&[]).exits(1);
     }
+    project.write("Config.toml", project.read("Config.toml").replace("/report.json", ""));
+    project.run(&["--report"]).exits(2).says("would replace report,");
+}
+
+#[test]
+fn each_output_once_serves_merge_and_recorded_and_none_is_refused_by_both() {
+    let big = |size: usize| json!({ "size": size });
+    let steps = json!([{"name": "one", "input": big(9000)}, {"name": "two", "input": big(9001)}]);
+    let vectors = json!([{"id": "x", "input": big(9002)}, {"id": "steps", "steps": steps}]);
+    let (upstream, project) = (Project::of(&["a", "b"], vectors.clone()), downstream(vectors));
+    for (outputs, copies, code) in [("all", 8, 0), ("once", 3, 0), ("none", 0, 2)] {
+        let report = upstream.run(&["--json", "--outputs", outputs]).exits(0).stdout;
+        assert_eq!(report.matches(&"x".repeat(9000)).count(), copies, "{outputs}");
+        [&upstream, &project].iter().for_each(|it| it.write("published.json", &report));
+        upstream.run(&["diff", "published.json", "published.json"]).exits(0);
+        for run in [upstream.run(&["merge", "published.json"]), project.run(&[])] {
+            run.exits(code).says(if code == 0 { "2 passed" } else { "--outputs" });
+        }
+    }
 }

@@ -7,6 +7,7 @@ use clap::builder::{NonEmptyStringValueParser, PossibleValue};
 use clap::{ArgGroup, Args, ValueEnum};
 
 use crate::model::{CauseId, Shard};
+use crate::report::Outputs;
 use crate::run::Level;
 
 /// Accepted before or after a subcommand.
@@ -111,6 +112,9 @@ pub struct ReportArgs {
     /// Write them to this folder instead
     #[arg(long, value_name = "DIR", help_heading = "See")]
     pub report_dir: Option<PathBuf>,
+    /// Which outputs the JSON report holds. `merge` and `recorded` need each at least once
+    #[arg(long, value_name = "WHICH", default_value = "all", help_heading = "See")]
+    pub outputs: Outputs,
 }
 
 #[derive(Debug, Default, PartialEq, Args)]
@@ -134,5 +138,19 @@ impl ValueEnum for Level {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for Outputs {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::All, Self::Once, Self::None]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::All => "all",
+            Self::Once => "once",
+            Self::None => "none",
+        }))
     }
 }

@@ -9,6 +9,7 @@ use crate::config::{Config, Suite};
 use crate::model::{Diagnostic, Problems, Summary};
 use crate::report::{Destinations, GithubJob, Reports, Terminal};
 use crate::run::{Options, Sink, Source, run_suite};
+use crate::store::Report;
 
 impl ReportArgs {
     pub fn destinations(&self, app: &App, config: &Config) -> Destinations {
@@ -31,6 +32,7 @@ impl ReportArgs {
             repository,
             stdout: app.global.json,
             folder: self.report_dir.clone().or(default),
+            outputs: self.outputs,
             github,
             paint: app.console.paint,
         }
@@ -76,10 +78,10 @@ pub fn reported(
 /// Otherwise a wrong answer would be compared with itself in the next run, and pass.
 fn refuse_to_replace_a_recording(config: &Config, to: &Destinations) -> Result<(), Diagnostic> {
     let written = to.folder.as_ref().and_then(|it| it.join("report.json").canonicalize().ok());
-    let mut recordings = config.implementations.iter().filter_map(|it| it.recorded.as_ref());
-    match recordings
-        .find(|file| written.is_some() && config.root.join(file).canonicalize().ok() == written)
-    {
+    let is_written = |file: &&PathBuf| {
+        written.is_some() && Report::file(&config.root.join(file)).canonicalize().ok() == written
+    };
+    match config.implementations.iter().filter_map(|it| it.recorded.as_ref()).find(is_written) {
         Some(file) => {
             let cause = format!("the report would replace {}, which is `recorded`", file.display());
             Err(Diagnostic::error(cause).hint("keep the recording elsewhere, or use --report-dir"))

@@ -11,7 +11,7 @@ use super::csv::CsvReport;
 use super::earlier::against_folder;
 use super::github::{GithubJob, GithubReport};
 use super::html::HtmlReport;
-use super::json::JsonReport;
+use super::json::{JsonReport, Outputs};
 use super::junit::JunitReport;
 use super::overall::short;
 use super::text::{Paint, safe};
@@ -24,6 +24,7 @@ pub struct Destinations {
     pub stdout: bool,
     /// Write every report into this folder.
     pub folder: Option<PathBuf>,
+    pub outputs: Outputs,
     /// The top of the repository that holds the config.
     pub repository: Option<PathBuf>,
     /// Tell this job of GitHub Actions.
@@ -120,7 +121,7 @@ impl Reports {
             causes: Causes::new(to.paint),
             stdout: to.stdout,
             plan: None,
-            json: to.any().then(JsonReport::new).transpose().map_err(unspooled)?,
+            json: to.any().then(|| JsonReport::new(to.outputs)).transpose().map_err(unspooled)?,
             folder: to
                 .folder
                 .map(|path| Folder::new(path, to.repository))

@@ -16,9 +16,19 @@ use crate::model::{
     Fetched, Finding, FindingKind, Identity, Mark, MatchMode, Outcome, Plan, Selection, Shard,
     Stale, Status, Summary, Tally,
 };
-use crate::store::AnswerRecord;
+use crate::store::{AnswerRecord, Omitted};
 
 pub const SCHEMA: &str = "orchestrator-report-v1";
+
+/// Which outputs a report holds, of those that are not the expected value.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Outputs {
+    #[default]
+    All,
+    /// An answer that passed does not repeat another's output.
+    Once,
+    None,
+}
 
 /// All of a report but its `results`, which come last.
 #[derive(Serialize, JsonSchema)]
@@ -189,6 +199,27 @@ impl<'a> ResultRecord<'a> {
     }
 }
 
+impl ResultRecord<'_> {
+    fn keep_only(&mut self, outputs: Outputs) {
+        let mut written = Vec::new();
+        let mut thin = |record: &mut AnswerRecord<'_>| {
+            let is_repeat = record.status == Status::Passed && written.contains(&record.digest);
+            record.omitted = match outputs {
+                _ if record.output.is_none() => return,
+                Outputs::None => Some(Omitted::Unwanted),
+                Outputs::Once if is_repeat => Some(Omitted::Repeated),
+                _ => return written.push(record.digest),
+            };
+            record.output = None;
+        };
+        for record in self.implementations.values_mut() {
+            // The steps come first, since readers look only at them where there are any.
+            record.answers.iter_mut().flatten().for_each(&mut thin);
+            thin(record);
+        }
+    }
+}
+
 impl<'a> FindingRecord<'a> {
     fn new(result: &'a CaseResult, finding: &'a Finding) -> Self {
         let groups = finding.groups.iter().map(|group| GroupRecord {
@@ -260,17 +291,22 @@ pub struct JsonReport {
     spool: Spool,
     empty: bool,
     claims: Claims,
+    outputs: Outputs,
 }
 
 impl JsonReport {
-    pub fn new() -> io::Result<Self> {
-        Ok(Self { spool: spool::new()?, empty: true, claims: Claims::default() })
+    pub fn new(outputs: Outputs) -> io::Result<Self> {
+        Ok(Self { spool: spool::new()?, empty: true, claims: Claims::default(), outputs })
     }
 
     pub fn add(&mut self, result: &CaseResult, causes: Vec<String>) -> io::Result<()> {
         self.claims.add(result);
         self.spool.write_all(if std::mem::take(&mut self.empty) { b"\n" } else { b",\n" })?;
-        Ok(serde_json::to_writer(&mut self.spool, &ResultRecord::new(result, causes))?)
+        let mut record = ResultRecord::new(result, causes);
+        if self.outputs != Outputs::All {
+            record.keep_only(self.outputs);
+        }
+        Ok(serde_json::to_writer(&mut self.spool, &record)?)
     }
 
     /// Writes the whole report, with one result a line.

@@ -30,6 +30,7 @@ pub use csv::StoredCsv;
 pub use files::{Destinations, Reports};
 pub use github::GithubJob;
 pub use inspect::inspection;
+pub use json::Outputs;
 #[cfg(test)]
 pub use json::Report;
 pub use progress::Progress;

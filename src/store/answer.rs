@@ -25,6 +25,9 @@ pub struct AnswerRecord<'a> {
     /// An output's JSON text. Left out where it is equal to the expected value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Text<'a>,
+    /// Why `output` is left out, if `--outputs` did that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub omitted: Option<Omitted>,
     /// The start of any answer that did not pass.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preview: Text<'a>,
@@ -63,6 +66,15 @@ pub struct AnswerRecord<'a> {
     pub answers: Option<Vec<AnswerRecord<'a>>>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Omitted {
+    /// Another answer to the case has the same `digest`, and its output.
+    Repeated,
+    /// The report holds no outputs.
+    Unwanted,
+}
+
 fn raw(json: Option<&Json>) -> Option<Box<RawValue>> {
     RawValue::from_string(json?.node().compact()).ok()
 }
@@ -82,6 +94,7 @@ impl<'a> AnswerRecord<'a> {
             kind: answer.outcome.kind(),
             digest: None,
             output: is_output.then_some(text.into()),
+            omitted: None,
             preview: None,
             message: (!is_output).then_some(text.into()),
             name: rejection.and_then(|it| it.name.as_deref()).map(Cow::from),
@@ -112,6 +125,7 @@ impl<'a> AnswerRecord<'a> {
             AnswerKind::Output => {
                 Outcome::Output(match (&self.output, &case.steps[step].expected) {
                     (Some(text), _) => Json::parse(&**text).map_err(|_| "is not JSON")?,
+                    _ if self.omitted.is_some() => return Err("was left out by --outputs"),
                     (None, Some(Expectation::Output(expected))) => expected.clone(),
                     (None, _) => return Err("has no `output`"),
                 })

@@ -8,7 +8,7 @@ mod recording;
 mod report;
 mod timings;
 
-pub use answer::AnswerRecord;
+pub use answer::{AnswerRecord, Omitted};
 pub use cache::{Cache, Entry};
 pub use known::Known;
 #[cfg(test)]

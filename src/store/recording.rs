@@ -53,13 +53,17 @@ impl Recording {
         let lacking = || all.iter().find(|record| record.kind == AnswerKind::Unsupported);
         let record = all.iter().find(|it| it.step_in(case) == Some(step)).or_else(lacking);
         let record = record.filter(|record| record.kind != AnswerKind::Skipped).ok_or(ABSENT)?;
+        if record.omitted.is_some() && record.output.is_none() {
+            return Err("the report was written with --outputs none");
+        }
+        let is_verbatim = record.output.is_some() && record.omitted.is_none();
         let restored = record.restore(case, id).ok().filter(|answer| match &answer.outcome {
             Outcome::Output(output) => {
                 // An output that the report left out is known only as well as its run compared it.
                 let was_under = |mode: MatchMode| record.digest == Some(mode.digest(output));
                 was_under(case.rules.mode)
                     || was_under(MatchMode::Bytes)
-                    || (record.output.is_some() && was_under(MatchMode::Exact))
+                    || (is_verbatim && was_under(MatchMode::Exact))
             }
             _ => true,
         });

@@ -11,7 +11,7 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, de};
 use serde_json::value::RawValue;
 
-use super::AnswerRecord;
+use super::{AnswerRecord, Omitted};
 use crate::files::{self, BYTE_ORDER_MARK};
 use crate::json::Json;
 use crate::model::{
@@ -110,6 +110,28 @@ pub struct StoredResult {
 }
 
 impl StoredResult {
+    /// Gives each answer that repeats another's output that output.
+    fn fill_repeats(mut self) -> Self {
+        let (mut holders, mut repeats) = (Vec::new(), Vec::new());
+        for record in self.implementations.values_mut() {
+            let records = match record.answers {
+                Some(ref mut steps) => steps.as_mut_slice(),
+                None => std::slice::from_mut(record),
+            };
+            for record in records {
+                match record.omitted {
+                    Some(Omitted::Repeated) => repeats.push(record),
+                    _ => holders.extend(record.output.as_ref().map(|text| (record.digest, text))),
+                }
+            }
+        }
+        for repeat in repeats {
+            let holder = holders.iter().find(|(digest, _)| *digest == repeat.digest);
+            repeat.output = holder.map(|(_, text)| (*text).clone());
+        }
+        self
+    }
+
     pub fn group(&self) -> &str {
         self.id
             .strip_suffix(&self.vector_id)
@@ -119,10 +141,14 @@ impl StoredResult {
 }
 
 impl Report {
-    /// Reads the file once from end to end, so one that is cut short is refused here.
     /// A folder stands for its `report.json`.
+    pub fn file(path: &Path) -> PathBuf {
+        if path.is_dir() { path.join("report.json") } else { path.to_owned() }
+    }
+
+    /// Reads the file once from end to end, so one that is cut short is refused here.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let path = &if path.is_dir() { path.join("report.json") } else { path.to_owned() };
+        let path = &Self::file(path);
         let shown = path.display().to_string();
         let problem = |cause: String| Diagnostic::error(cause).in_file(&shown);
         let unreadable = |error: io::Error| problem(format!("cannot be read: {error}"));
@@ -182,7 +208,7 @@ impl Results {
         }
         self.read += 1;
         let result = StoredResult::deserialize(&mut serde_json::Deserializer::from_reader(reader));
-        result.map(Some).map_err(|error| {
+        result.map(|result| Some(result.fill_repeats())).map_err(|error| {
             format!("result {}: {}", self.read, files::json_problem(&error, "").cause)
         })
     }

@@ -1,4 +1,4 @@
-.PHONY: demo test lint format examples bench simulate windows dist
+.PHONY: demo test lint format examples bench simulate windows containers dist
 
 # Installs what is missing, builds, and runs the nightly suite on seven languages.
 demo:
@@ -32,6 +32,10 @@ simulate:
 # The tests of processes and faults, built for Windows and run under Wine.
 windows:
 	@ci/windows.sh
+
+# With podman: no container outlives a crash, a timeout or Ctrl-C.
+containers:
+	@ci/containers.sh
 
 # A static Linux binary, as a wheel, npm packages and an archive, in dist/.
 dist:

@@ -235,7 +235,25 @@ fn take_wire() -> io::Result<(impl Read, impl Write)> {
     Ok((File::from(requests), File::from(replies)))
 }
 
-#[cfg(not(unix))]
+/// The C runtime's `_dup2` changes the process's standard handles too.
+#[cfg(windows)]
+fn take_wire() -> io::Result<(impl Read, impl Write)> {
+    use std::fs::File;
+    use std::os::windows::io::{AsHandle, IntoRawHandle, RawHandle};
+    unsafe extern "C" {
+        safe fn _dup2(from: i32, to: i32) -> i32;
+        safe fn _open_osfhandle(handle: RawHandle, flags: i32) -> i32;
+    }
+    let requests = io::stdin().as_handle().try_clone_to_owned()?;
+    let replies = io::stdout().as_handle().try_clone_to_owned()?;
+    let empty = _open_osfhandle(File::open("NUL")?.into_raw_handle(), 0);
+    if _dup2(empty, 0) < 0 || _dup2(2, 1) < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok((File::from(requests), File::from(replies)))
+}
+
+#[cfg(not(any(unix, windows)))]
 fn take_wire() -> io::Result<(impl Read, impl Write)> {
     Ok((io::stdin(), io::stdout()))
 }

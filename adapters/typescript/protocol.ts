@@ -84,6 +84,7 @@ interface Request {
 
 /** Moves stdin and stdout to descriptors of our own. The library's are empty, and stderr. */
 function takeWire(): number[] {
+  if (process.platform === "win32") return [0, 1]; // It has no /dev/fd.
   const open = (fd: number) => openSync(`/dev/fd/${fd}`, fd ? "a" : "r");
   let wire: number[];
   try {

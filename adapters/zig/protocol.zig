@@ -97,10 +97,7 @@ pub const Adapter = struct {
 
 /// Answers requests until stdin closes.
 pub fn serve(adapter: Adapter) !void {
-    // The library gets an empty stdin, and stderr for stdout.
-    const empty = try std.fs.openFileAbsolute("/dev/null", .{});
-    const requests = try take(std.posix.STDIN_FILENO, empty);
-    const wire = try take(std.posix.STDOUT_FILENO, .stderr());
+    const requests, const wire = try takeWire();
     try wire.writeAll("\n"); // Ends a line that the library began as it loaded.
 
     var buffer: [64 * 1024]u8 = undefined;
@@ -114,6 +111,19 @@ pub fn serve(adapter: Adapter) !void {
         stdin.interface.toss(1);
         try wire.writeAll(try reply(adapter, arena.allocator(), &store, line.written()));
     }
+}
+
+/// Keeps stdin and stdout to ourselves. The library's are empty, and stderr.
+fn takeWire() ![2]std.fs.File {
+    if (@import("builtin").os.tag == .windows) {
+        const wire: [2]std.fs.File = .{ .stdin(), .stdout() };
+        const standard = std.os.windows.peb().ProcessParameters;
+        standard.hStdInput = (try std.fs.openFileAbsolute("\\\\.\\NUL", .{})).handle;
+        standard.hStdOutput = standard.hStdError;
+        return wire;
+    }
+    const empty = try std.fs.openFileAbsolute("/dev/null", .{});
+    return .{ try take(std.posix.STDIN_FILENO, empty), try take(std.posix.STDOUT_FILENO, .stderr()) };
 }
 
 /// Moves a descriptor to a number of our own, and puts `substitute` in its place.

@@ -118,28 +118,35 @@ type server struct {
 	patience time.Duration
 }
 
-// The wire is stdin and stdout, moved to descriptors of our own.
-var wireIn, wireOut = take(0), take(1)
+var wireIn, wireOut = takeWire()
 
-func take(fd int) *os.File {
-	own, err := syscall.Dup(fd)
+// takeWire moves stdin and stdout to descriptors of our own. The library's are
+// empty, and stderr. A file that calls syscall.Dup does not compile for Windows.
+func takeWire() (requests, replies *os.File) {
+	const appending = syscall.O_WRONLY | syscall.O_APPEND
+	in, noIn := syscall.Open("/dev/fd/0", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	out, noOut := syscall.Open("/dev/fd/1", appending|syscall.O_CLOEXEC, 0)
+	spare, noSpare := syscall.Open("/dev/fd/2", appending|syscall.O_CLOEXEC, 0)
+	if runtime.GOOS == "windows" || errors.Join(noIn, noOut, noSpare) != nil {
+		// A socket, or another user's pipe, cannot be opened again.
+		requests, replies = os.Stdin, os.Stdout
+		os.Stdin, os.Stdout = must(os.Open(os.DevNull)), os.Stderr
+		return requests, replies
+	}
+	// A new descriptor gets the lowest free number.
+	syscall.Close(spare)
+	syscall.Close(syscall.Stdin)
+	must(syscall.Open(os.DevNull, syscall.O_RDONLY, 0))
+	syscall.Close(syscall.Stdout)
+	must(syscall.Open("/dev/fd/2", appending, 0))
+	return os.NewFile(uintptr(in), "requests"), os.NewFile(uintptr(out), "replies")
+}
+
+func must[T any](value T, err error) T {
 	if err != nil {
 		log.Fatal(err)
 	}
-	syscall.CloseOnExec(own)
-	return os.NewFile(uintptr(own), "wire")
-}
-
-// The library gets an empty stdin, and stderr for stdout. Not every platform
-// has Dup2, but a new descriptor gets the lowest free number.
-func init() {
-	syscall.Close(0)
-	_, noStdin := syscall.Open(os.DevNull, syscall.O_RDONLY, 0)
-	syscall.Close(1)
-	_, noStdout := syscall.Dup(2)
-	if err := errors.Join(noStdin, noStdout); err != nil {
-		log.Fatal(err)
-	}
+	return value
 }
 
 // Serve answers requests until stdin closes.

@@ -162,12 +162,14 @@ final class Protocol {
   /** Moves stdin and stdout to descriptors of our own. The library's are empty, and stderr. */
   private void takeWire() {
     try {
-      var in = new FileInputStream("/dev/fd/0");
-      replies = new FileOutputStream("/dev/fd/1", true);
-      requests = in;
-      // Java has no dup2, but it puts /dev/null in the place of these two.
-      System.in.close();
-      System.out.close();
+      if (!System.getProperty("os.name").startsWith("Windows")) {
+        var in = new FileInputStream("/dev/fd/0");
+        replies = new FileOutputStream("/dev/fd/1", true);
+        requests = in;
+        // Java has no dup2, but it puts /dev/null in the place of these two.
+        System.in.close();
+        System.out.close();
+      }
     } catch (IOException shared) {
       // A socket, or another user's pipe, cannot be opened again.
     }

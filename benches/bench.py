@@ -21,6 +21,7 @@ BENCHMARKS = {
     "json-schema": rivals.json_schema,
     "runar": rivals.runar,
     "seven": overhead.seven_adapters,
+    "rebuild": overhead.nothing_to_rebuild,
     "million": overhead.million,
     "growth": growth.growth,
 }

@@ -9,10 +9,12 @@ from statistics import median
 from measure import Usage, pairs, row, run, spread, walls
 from project import (
     EARLIER,
+    ROOT,
     Json,
     adapters,
     orchestrator,
     sha256_project,
+    table,
     write_requests,
     write_vectors,
 )
@@ -103,6 +105,28 @@ def seven_adapters(folder: Path, count: int) -> None:
         "the larger of their summed CPU over the cores, and the slowest",
         "at most 1.15x",
         measured,
+    )
+
+
+def nothing_to_rebuild(folder: Path, count: int) -> None:
+    tables = [table("implementation", keys) for keys in adapters()]
+    tables.append(table("corpus", {"path": str(ROOT / "vectors")}))
+    tables.append(table("suite", {"id": "nightly"}))
+    (folder / "Config.toml").write_text("".join(tables))
+
+    def one_case(project: Path) -> Usage:
+        chosen = ["--suite", "nightly", "--filter", "hash.sha256/abc"]
+        config = project / "Config.toml"
+        return orchestrator(folder, " 1 passed", "--config", config, *chosen)
+
+    measured = pairs(count, lambda: one_case(ROOT), lambda: one_case(folder))
+    more = median(ours.cpu - theirs.cpu for ours, theirs in measured)
+    row(
+        "one case on the seven adapters, with nothing to rebuild",
+        "the same entries without `build` and `sources`",
+        "none",
+        spread([ours.wall / theirs.wall for ours, theirs in measured]),
+        f"{walls(measured)}; {more:.2f} s more CPU",
     )
 
 

@@ -27,7 +27,8 @@ def prepare(name: str) -> Path | None:
     os.environ["CORPUS"] = str(CORPORA / name)
     os.environ["PYTHONPATH"] = f"{ROOT / 'adapters/python'}:{example / 'python'}"
     doctor = [str(BINARY), "doctor", "--impl", "python"]
-    subprocess.run(doctor, cwd=example, check=True, stdout=subprocess.DEVNULL)
+    home = example / "sample" if (example / "sample").is_dir() else example
+    subprocess.run(doctor, cwd=home, check=True, stdout=subprocess.DEVNULL)
     return example
 
 

@@ -74,7 +74,7 @@ examples() {
   sources
   for example in examples/*; do
     [[ -d $example ]] || continue
-    if [[ -f $example/Config.toml && ! -d $example/.orchestrator ]]; then
+    if grep -qs '^build' "$example/Config.toml" && [[ ! -d $example/.orchestrator && ! -d $example/sample/.orchestrator ]]; then
       echo "Types not checked: $example has not been run."
       continue
     fi

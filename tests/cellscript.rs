@@ -295,7 +295,7 @@ fn a_run_needs_a_scenario_and_a_backend() {
     let project = project(&scenario());
     project.run(&[]).exits(2).says("implementation");
     std::fs::remove_file(project.path(FILE)).unwrap();
-    project.config(&puppet("a")).run(&[]).exits(2).says("holds no `*.scenario.json` file");
+    project.config(&puppet("a")).run(&[]).exits(2).says("has no case of format");
 }
 
 #[test]
@@ -379,4 +379,34 @@ fn the_report_binds_the_tier_the_compiler_and_the_artifact() {
     assert_eq!(report["implementations"][0]["tier"], "scripted-simulator");
     assert_eq!(report["implementations"][0]["meta"], json!({"compiler": "none"}));
     assert!(report["results"][0].to_string().contains(r#""meta":{"artifact":"a2"}"#), "{report:#}");
+}
+
+#[test]
+fn the_examples_backends_see_a_failed_require_and_never_take_a_simulation_for_the_vm() {
+    let root = env!("CARGO_MANIFEST_DIR");
+    let backends = ["simulator", "ckb-vm"].map(|id| {
+        let command = json!([*PYTHON, format!("{root}/examples/cellscript/backend.py"), id]);
+        format!(
+            "[[implementation]]\nid = '{id}'\ncommand = {command}\n[implementation.env]\n\
+             PYTHONPATH = '{root}/adapters/python'\nCELLC = '{root}/tests/support/cellc.py'\n"
+        )
+    });
+    let passing = with(scenario(), "/entry/args", json!([]));
+    let passing = with(passing, "/steps", json!([step("only", "c0", "c1")]));
+    let failing =
+        with(passing.clone(), "/steps/0/expectation", runtime_error(3, "assertion-failed"));
+    for (scenario, source, statuses) in [
+        (&passing, "action mint() holds, action main() fails", ["passed", "passed"]),
+        (&failing, "action mint() fails, action main() holds", ["passed", "passed"]),
+        (&passing, "action mint() fails", ["failed", "failed"]),
+        (&passing, "action mint() holds, another with parameters", ["passed", "failed"]),
+        (&passing, "action other() holds", ["crashed", "crashed"]),
+    ] {
+        let project = project(scenario).config(&backends.concat());
+        project.write("errors.tsv", "3\tassertion-failed\n");
+        project.write("cases/token.cell", source);
+        let run = project.run(&["--json"]);
+        let status = |id| run.column(&format!("/implementations/{id}/status")).remove(0);
+        assert_eq!(["simulator", "ckb-vm"].map(status), statuses, "{source}: {}", run.text());
+    }
 }

@@ -35,6 +35,7 @@ fn the_projects_own_configs_known_divergences_and_vectors_fit() {
         ["config", "known-divergences", "vectors"].map(|name| validator(name, ""));
     let examples =
         fs::read_dir(format!("{ROOT}/examples")).unwrap().map(|entry| entry.unwrap().path());
+    let examples = examples.flat_map(|example| [example.join("sample"), example]);
     for folder in examples.filter(|path| path.is_dir()).chain([ROOT.into()]) {
         config(&read_toml(&folder.join("Config.toml"))).unwrap();
         fs::read_to_string(folder.join("known-divergences.json"))

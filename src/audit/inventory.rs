@@ -125,7 +125,10 @@ fn sort_keys(value: &mut Value) {
 
 fn expectations(case: &Case) -> String {
     let spell = |expected| spelling(expected, case.rules.mode);
-    let steps = case.steps.iter().map(|step| step.expected.as_ref().map(spell).unwrap_or_default());
+    let steps = case.steps.iter().map(|step| {
+        let any_output = if step.must_accept { "accepted" } else { "" };
+        step.expected.as_ref().map_or_else(|| any_output.to_owned(), spell)
+    });
     steps.collect::<Vec<_>>().join("\n")
 }
 

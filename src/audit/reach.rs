@@ -26,7 +26,7 @@ pub struct Suites<'a> {
 impl<'a> Suites<'a> {
     pub fn new(config: &'a Config, known: &Known) -> Self {
         let named = config.suites.iter().filter(|suite| suite.id != Suite::DEFAULT).cloned();
-        let suites = named.chain(config.suite(None)).filter(|suite| suite.expected != Some(false));
+        let suites = named.chain(config.suite(None)).filter(Suite::keeps_expected_values);
         let suites = suites.map(|suite| {
             let suite = Suite { input: None, ..suite };
             let selector = Selector::new(config, &suite, &Selection::default(), None);

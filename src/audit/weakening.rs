@@ -110,6 +110,14 @@ fn suites<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosenin
             .then(|| loosening(setting("min_evidence"), was.min_evidence, is.min_evidence));
         let expected = (is.expected == Some(false) && was.expected != Some(false))
             .then(|| loosening(setting("expected"), true, false));
+        let outcome = (is.outcome_only && was.keeps_expected_values())
+            .then(|| loosening(setting("outcome_only"), false, true));
+        let method =
+            is.method.as_ref().filter(|_| is.method != was.method).map(|to| {
+                loosening(setting("method"), was.method.as_deref().unwrap_or("none"), to)
+            });
+        let lists = (was.allowlists == Some(false) && is.allowlists != Some(false))
+            .then(|| loosening(setting("allowlists"), false, true));
         // An answer over a limit is ignored.
         let limit = |key, was: u64, is: u64| match (was, is) {
             (_, 0) => None,
@@ -123,7 +131,7 @@ fn suites<'a>(old: &'a Config, new: &'a Config) -> impl Iterator<Item = Loosenin
             loosening(setting("input"), from.map_or("none".to_owned(), ToString::to_string), to)
         });
         let gas = limit("max_gas", was.max_gas, is.max_gas);
-        [evidence, expected, steps, gas, input].into_iter().flatten()
+        [evidence, expected, outcome, method, lists, steps, gas, input].into_iter().flatten()
     })
 }
 

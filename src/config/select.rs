@@ -128,10 +128,19 @@ impl Selector {
                 self.suite.id
             )));
         }
+        if self.suite.allowlists == Some(false) {
+            case.implementations = None;
+        }
         for step in &mut case.steps {
             step.slot = Slot::None;
             if self.suite.expected == Some(false) {
-                step.expected = None;
+                (step.expected, step.must_accept) = (None, false);
+            }
+            if self.suite.outcome_only {
+                step.expect_only_the_outcome();
+            }
+            if let Some(method) = &self.suite.method {
+                step.method = method.as_str().into();
             }
             if let Some(extra) = &self.suite.input {
                 step.merge(&extra.0);

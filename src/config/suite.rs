@@ -23,6 +23,13 @@ pub struct Suite {
     pub input: Option<TomlJson>,
     /// With `false`, expected values are left out and the answers only cross-checked.
     pub expected: Option<bool>,
+    /// Keeps of each expected value only whether it is an output or a rejection.
+    #[serde(default)]
+    pub outcome_only: bool,
+    /// Replaces the method of every case.
+    pub method: Option<String>,
+    /// With `false`, a case is also put to the implementations that its own list leaves out.
+    pub allowlists: Option<bool>,
     /// An answer that takes more steps is ignored. 0 is no limit.
     #[serde(default)]
     pub max_steps: u64,
@@ -116,7 +123,12 @@ impl Suite {
     /// The suite's id, if its cases are not those of the files. It then has known divergences of
     /// its own, and nothing to accept.
     pub fn variant(&self) -> Option<&str> {
-        (self.input.is_some() || self.expected == Some(false)).then_some(&self.id)
+        let varies = self.input.is_some() || self.allowlists == Some(false);
+        (varies || !self.keeps_expected_values()).then_some(&self.id)
+    }
+
+    pub fn keeps_expected_values(&self) -> bool {
+        self.expected != Some(false) && !self.outcome_only
     }
 
     pub(super) fn check(&self, implementations: &[&str], sets: &[&str], at: &mut Checker) {
@@ -133,6 +145,14 @@ impl Suite {
                 "ignore_tests",
                 Diagnostic::error("a suite has `allow_tests` or `ignore_tests`, not both"),
             );
+        }
+        if self.outcome_only && self.expected == Some(false) {
+            let cause = "a suite has `outcome_only` or `expected = false`, not both";
+            at.report("outcome_only", Diagnostic::error(cause));
+        }
+        if self.method.is_some() && self.keeps_expected_values() {
+            let problem = Diagnostic::error("the expected values are not those of this `method`");
+            at.report("method", problem.hint("add `outcome_only = true` or `expected = false`"));
         }
         if self.input.as_ref().is_some_and(|input| !matches!(input.0, Value::Object(_))) {
             at.report(

@@ -15,17 +15,19 @@ use crate::run::{Policy, Pool};
 pub struct Sample {
     pub input: Json,
     pub expected: Option<Expectation>,
+    pub must_accept: bool,
 }
 
 impl From<Json> for Sample {
     fn from(input: Json) -> Self {
-        Self { input, expected: None }
+        Self { input, expected: None, must_accept: false }
     }
 }
 
 impl Sample {
     pub fn of(case: &Case) -> Self {
-        Self { input: case.steps[0].input.clone(), expected: case.steps[0].expected.clone() }
+        let Step { input, expected, must_accept, .. } = case.steps[0].clone();
+        Self { input, expected, must_accept }
     }
 }
 
@@ -48,6 +50,7 @@ impl<'a> Asker<'a> {
     /// The case as a run would read it once it is saved.
     fn case(&mut self, sample: Sample) -> Result<Case, Problems> {
         let step = Step::new(self.target.fuzz.method().into(), sample.input, sample.expected);
+        let step = Step { must_accept: sample.must_accept, ..step };
         let group = self.target.group();
         let mut case = Case::new(&group, "input", Origin::default(), vec![step], Arc::default());
         // An implementation that lacks the method has no opinion on the input.

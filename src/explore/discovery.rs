@@ -66,6 +66,7 @@ impl Discovery {
             ("input", step.input.node().compact()),
         ];
         vector.extend(step.expected.iter().flat_map(expectation));
+        vector.extend(step.must_accept.then(|| ("must_accept", "true".to_owned())));
         let members = vector.iter().map(|(key, value)| format!("\n      \"{key}\": {value}"));
         let text = format!(
             "{{\n  \"id\": {},\n  \"method\": {},\n  \"parity_class\": \"intended\",\n  \

@@ -105,9 +105,9 @@ fn fault(method: &str, request: &Json, cause: &str) -> Problems {
     Diagnostic::error(format!("the generator failed on `{method}` with {request}: {cause}")).into()
 }
 
-/// Reads `{input, expected?, expected_error?}`. A misspelt key must not weaken the check.
+/// Reads `{input, expected?, expected_error?, must_accept?}`. A misspelt key must not weaken the check.
 fn read_sample(output: &Json, given: Option<&Json>) -> Result<Sample, String> {
-    const KEYS: [&str; 3] = ["input", "expected", "expected_error"];
+    const KEYS: [&str; 4] = ["input", "expected", "expected_error", "must_accept"];
     let node = output.node();
     if node.kind() != Kind::Object {
         return Err("its output is not an object".to_owned());
@@ -115,7 +115,12 @@ fn read_sample(output: &Json, given: Option<&Json>) -> Result<Sample, String> {
     if let Some((key, _)) = node.members().find(|(key, _)| !KEYS.contains(&&*key.to_plain())) {
         return Err(format!("its output has the key {}, which is none of {KEYS:?}", key.text()));
     }
-    let [input, expected, error] = KEYS.map(|key| node.get(key));
+    let [input, expected, error, accept] = KEYS.map(|key| node.get(key));
+    let must_accept =
+        accept.map_or(Some(false), Node::as_bool).ok_or("`must_accept` is no boolean")?;
+    if must_accept && error.is_some() {
+        return Err("it gave `must_accept` and `expected_error`".to_owned());
+    }
     let expected = match (expected, error) {
         (Some(_), Some(_)) => return Err("it gave `expected` and `expected_error`".to_owned()),
         (Some(value), None) => Some(Expectation::Output(value.into())),
@@ -125,5 +130,5 @@ fn read_sample(output: &Json, given: Option<&Json>) -> Result<Sample, String> {
         }),
     };
     let input = given.cloned().or(input.map(Into::into)).ok_or("its output has no `input`")?;
-    Ok(Sample { input, expected })
+    Ok(Sample { input, expected, must_accept })
 }

@@ -45,14 +45,15 @@ impl<'a, 'b> Shrinker<'a, 'b> {
 
     /// The smallest failure that was found, and whether no reduction of it is left to try.
     pub fn run(mut self) -> Result<(CaseResult, bool), Problems> {
-        let Sample { input, expected } = Sample::of(&self.best.case);
-        let modelled = match self.source.generator().filter(|_| expected.is_some()) {
+        let Sample { input, expected, must_accept } = Sample::of(&self.best.case);
+        let expects = expected.is_some() || must_accept;
+        let modelled = match self.source.generator().filter(|_| expects) {
             Some(generator) => generator.expect(std::slice::from_ref(&input))?.is_some(),
             None => false,
         };
         // An expected value holds for its own input alone. With no model to ask for another, the
         // input can be changed only if the implementations split by themselves.
-        if expected.is_some() && !modelled && !self.adopt(vec![input.into()])? {
+        if expects && !modelled && !self.adopt(vec![input.into()])? {
             self.regenerate()?;
             return Ok((self.best, false));
         }
@@ -74,7 +75,9 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         let found = results.into_iter().find(|result| {
             let new = &result.case.steps[0];
             Split::of(result).as_ref() == Some(self.split)
-                && (new.input != old.input || new.expected != old.expected)
+                && (new.input != old.input
+                    || new.expected != old.expected
+                    || new.must_accept != old.must_accept)
         });
         Ok(found.map(|result| self.best = result).is_some())
     }

@@ -116,11 +116,19 @@ impl Hearing<'_> {
         by_step
     }
 
+    /// Such an answer is wrong whatever the others say, and so has no vote.
+    pub fn is_wrongly_rejected(&self, answer: &Answer) -> bool {
+        self.case.steps[answer.step].must_accept && matches!(answer.outcome, Outcome::Rejection(_))
+    }
+
     fn rule_non_opinions(&self, ruling: &mut Ruling) {
         for (index, answer) in
             self.answers.iter().enumerate().filter(|(index, _)| !self.is_excused(*index))
         {
             match answer.outcome {
+                _ if self.is_wrongly_rejected(answer) => {
+                    ruling.fault(FindingKind::Rejected, self.answers, index, None);
+                }
                 Outcome::Output(_) | Outcome::Rejection(_) => {}
                 Outcome::Crash(_) => ruling.fault(FindingKind::Crash, self.answers, index, None),
                 Outcome::Timeout(_) => {
@@ -170,7 +178,7 @@ impl Hearing<'_> {
             if matches!(ruling.statuses[last], Status::Unsupported | Status::Ignored) {
                 ruling.demote(ruling.statuses[last], range);
             } else if let (Some(next), false) = (later.first(), settled || may_stop)
-                && (!refused || later.iter().any(|step| step.expected.is_some()))
+                && (!refused || later.iter().any(Step::expects_something))
             {
                 self.fault_unfinished(next, own, last, ruling);
             }

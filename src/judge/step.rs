@@ -73,7 +73,7 @@ impl<'a> Hearing<'a> {
 
     /// An answer as it is compared, unless it has no vote.
     fn view(&self, answer: usize) -> Option<View<'a>> {
-        if self.is_excused(answer) {
+        if self.is_excused(answer) || self.is_wrongly_rejected(&self.answers[answer]) {
             return None;
         }
         let view = View::of_outcome(&self.answers[answer].outcome, &self.case.rules)?;

@@ -205,6 +205,7 @@ impl Case {
             step.input.node().write_ascii(&mut text);
             text.push('\0');
             step.expected.iter().for_each(|expected| expected.write_digested(&mut text));
+            text.push_str(if step.must_accept { "\x02" } else { "" });
             text.push('\n');
         }
         Digest::of(text)

@@ -16,6 +16,8 @@ pub struct Step {
     pub method: Name,
     pub input: Json,
     pub expected: Option<Expectation>,
+    /// Whether a rejection is wrong, even where no output is expected and all reject.
+    pub must_accept: bool,
     /// What a match with the expected value is evidence of.
     pub evidence: Evidence,
     /// The earlier steps whose outputs the input refers to with `$from`.
@@ -124,10 +126,26 @@ impl Step {
             method,
             input,
             expected,
+            must_accept: false,
             evidence: Evidence::Absolute,
             uses,
             slot: Slot::None,
             unmerged: None,
+        }
+    }
+
+    /// Whether some answer would be wrong by itself.
+    pub fn expects_something(&self) -> bool {
+        self.expected.is_some() || self.must_accept
+    }
+
+    /// Keeps of the expected value only whether it is an output or a rejection.
+    pub fn expect_only_the_outcome(&mut self) {
+        let Some(expected) = self.expected.take() else { return };
+        let is_output = |choice: &Expectation| matches!(choice, Expectation::Output(_));
+        self.must_accept = expected.choices().iter().all(is_output);
+        if !expected.choices().iter().any(is_output) {
+            self.expected = Some(Expectation::Rejection { name: None, code: None });
         }
     }
 

@@ -140,6 +140,8 @@ pub enum FindingKind {
     Unsupported,
     /// A later step could not be sent, for lack of this answer's output.
     Incomplete,
+    /// An input that must be accepted was rejected.
+    Rejected,
 }
 
 /// These print as the report spells them.

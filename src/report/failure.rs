@@ -137,6 +137,7 @@ pub fn headline(result: &CaseResult, finding: &Finding) -> String {
         FindingKind::Crash => format!("crashed: {blamed}"),
         FindingKind::Timeout => format!("timed out: {blamed}"),
         FindingKind::Unsupported => format!("required, and unsupported: {blamed}"),
+        FindingKind::Rejected => format!("rejected what must be accepted: {blamed}"),
         FindingKind::Incomplete => format!("stopped early: {blamed}"),
     };
     let name = &result.case.steps[finding.step].name;

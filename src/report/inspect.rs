@@ -104,7 +104,8 @@ fn definition(case: &Case, skip: Option<&str>, most: usize) -> String {
         rows.push(row(
             "expected",
             expected.unwrap_or_else(|| {
-                "nothing: the answers are only compared with each other".to_owned()
+                let what = if step.must_accept { "any output" } else { "nothing" };
+                format!("{what}: the answers are only compared with each other")
             }),
         ));
     }

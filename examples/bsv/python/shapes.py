@@ -23,14 +23,17 @@ def by_key(**shapes: Shape) -> Handler:
     return handle
 
 
-def by_operation(**operations: Shape) -> Shape:
-    """Runs the one of `operations` that the input names."""
+def by_value(key: str, choices: dict[str, Shape]) -> Shape:
+    """Runs the one of `choices` that the input names under `key`."""
 
     def handle(given: Json) -> Json:
-        name = given["operation"]
-        return operations.get(name, lacking(name))(given)
+        return choices.get(given[key], lacking(given[key]))(given)
 
     return handle
+
+
+def by_operation(**operations: Shape) -> Shape:
+    return by_value("operation", operations)
 
 
 def lacking(feature: str) -> Shape:

@@ -7,7 +7,7 @@ import {
   Signature,
   Utils,
 } from "@bsv/sdk";
-import { byKey, byOperation } from "./shapes.js";
+import { byKey, byValue } from "./shapes.js";
 
 interface Input {
   privkey_hex: string;
@@ -109,7 +109,7 @@ function signWithCallback(input: Input) {
   };
 }
 
-const curveOperation = byOperation<Input>({
+const curveOperation = byValue<Input>("operation", {
   point_add_negation({ k_hex }) {
     const point = curve.g.mul(number(k_hex));
     return { is_infinity: point.add(point.neg()).isInfinity() };

@@ -1,6 +1,6 @@
-import { LockingScript, MerklePath, Transaction, Utils } from "@bsv/sdk";
+import { LockingScript, MerklePath, Transaction } from "@bsv/sdk";
 import { describe as describePath } from "./merkle.js";
-import { byKey, byOperation } from "./shapes.js";
+import { byKey, bytes, byValue } from "./shapes.js";
 
 interface Input {
   operation: string;
@@ -43,9 +43,7 @@ function parentRoot({ beef_hex }: Input) {
   return { merkle_root: parent?.merklePath?.computeRoot(parent.id("hex")) };
 }
 
-const bytes = (hex: string) => Utils.toArray(hex, "hex") as number[];
-
-const operation = byOperation<Input>({
+const operation = byValue<Input>("operation", {
   new_transaction: () => describe(new Transaction()),
   new_transaction_hash_hex() {
     const hash = new Transaction().hash("hex");

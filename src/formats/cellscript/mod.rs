@@ -57,14 +57,7 @@ impl Format for CellScript {
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
         let Some(registry) = loader.ok(read_registry(corpus, loader)) else { return };
-        let sources = loader.walk(corpus, |path| path.ends_with(SUFFIX));
-        if sources.is_empty() {
-            loader.report(
-                Diagnostic::error(format!("holds no `*{SUFFIX}` file"))
-                    .in_file(corpus.path.display()),
-            );
-        }
-        for source in sources {
+        for source in loader.walk(corpus, |path| path.ends_with(SUFFIX)) {
             if loader.opens(&source) {
                 read_scenario(corpus, &source, registry.as_ref(), &rules, loader);
             }

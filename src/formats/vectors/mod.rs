@@ -22,10 +22,10 @@ pub const FILE_KEYS: [&str; 17] = [
     "$schema", "name", "description", "notes", "version", "brc", "domain", "category", "regression",
 ];
 #[rustfmt::skip]
-pub const VECTOR_KEYS: [&str; 17] = [
+pub const VECTOR_KEYS: [&str; 18] = [
     "id", "input", "expected", "description", "tags", "method", "expected_error", "steps", "cross",
     "skip", "skip_reason", "parity_class", "evidence", "recorded_by", "implementations", "notes",
-    "expected_any",
+    "expected_any", "must_accept",
 ];
 const REGRESSION_KEYS: [&str; 4] = ["issue", "fixed_in", "symptom", "root_cause"];
 

@@ -7,13 +7,14 @@ use crate::formats::object::Object;
 use crate::json::{Kind, Node, Value};
 use crate::model::{Evidence, Expectation, Name, Slot, Step, suggestion};
 
-pub const STEP_KEYS: [&str; 9] = [
+pub const STEP_KEYS: [&str; 10] = [
     "name",
     "method",
     "input",
     "expected",
     "expected_any",
     "expected_error",
+    "must_accept",
     "recorded_by",
     "description",
     "notes",
@@ -53,7 +54,7 @@ pub(super) fn read(
 
 fn listed(vector: &Object<'_>, defaults: &Defaults, loader: &mut Loader) -> Option<Vec<Step>> {
     let file = vector.file;
-    for key in ["input", "expected", "expected_any", "expected_error"] {
+    for key in ["input", "expected", "expected_any", "expected_error", "must_accept"] {
         if let Some(node) = vector.get(key) {
             loader.report(file.error(
                 node,
@@ -123,7 +124,12 @@ fn step(object: &Object<'_>, defaults: Defaults, loader: &mut Loader) -> Option<
     };
     let input = file.json.part(object.require("input", loader)?);
     let slot = Slot::Object { span: object.node.span_in(&file.text), recorded: defaults.recorded };
-    Some(Step { evidence: defaults.evidence, slot, ..Step::new(defaults.method, input, expected) })
+    let must_accept = object.flag("must_accept", loader);
+    if let Some(node) = object.get("expected_error").filter(|_| must_accept) {
+        loader.report(file.error(node, "give `must_accept` or `expected_error`, not both"));
+    }
+    let step = Step::new(defaults.method, input, expected);
+    Some(Step { evidence: defaults.evidence, slot, must_accept, ..step })
 }
 
 /// The outputs of `expected_any`, and then the rejection of any `expected_error`.

@@ -87,7 +87,10 @@ impl<'a> Detail<'a> {
             headline: headline(result, finding),
             note: finding.note.as_deref(),
             sides: match finding.kind {
-                FindingKind::Crash | FindingKind::Timeout | FindingKind::Unsupported => Vec::new(),
+                FindingKind::Crash
+                | FindingKind::Rejected
+                | FindingKind::Timeout
+                | FindingKind::Unsupported => Vec::new(),
                 _ => Sides::of(result, finding),
             },
         };

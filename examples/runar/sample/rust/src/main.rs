@@ -1,6 +1,6 @@
 //! Compiles Rúnar contracts with the Rust compiler.
 
-#[path = "../../../../adapters/rust/protocol.rs"]
+#[path = "../../../../../adapters/rust/protocol.rs"]
 mod protocol;
 
 use protocol::{Adapter, Answer, Context, Failure};

@@ -287,6 +287,23 @@ fn review_records_inspects_and_skips_cause_by_cause() {
 }
 
 #[test]
+fn review_shows_inputs_picks_some_cases_and_repeats_an_earlier_reason_by_its_number() {
+    let vector = |number: u8| json!({"id": format!("v{number}"), "input": number, "expected": 0});
+    let project = Project::of(&["a"], (1..=5).map(vector).collect());
+    let which = "as in 1 3";
+    let first = [
+        [(KEYS, "p"), (which, "2 6\n"), (which, "1, 3-4\n"), (KEYS, "r")],
+        [(WHY, "1\n"), (WHY, "one bug\n"), (KEYS, "o"), (KEYS, "r")],
+    ];
+    let replies = [&first.concat()[..], &[(WHY, "another\n"), (KEYS, "q")]].concat();
+    let run = review(&project, &replies).exits(1).says(" 4  t/v4  4").says("input: 2");
+    run.says("`6` is not among 1-5").says("1 stands for no reason");
+    review(&project, &[(KEYS, "r"), (WHY, "2\n")]).exits(0).says(" 2  one bug");
+    let reasons = project.run(&["--json"]).exits(0).column("/implementations/a/reason");
+    assert_eq!(reasons, ["one bug", "another", "one bug", "one bug", "one bug"]);
+}
+
+#[test]
 fn review_accepts_into_one_file_twice_and_needs_a_terminal() {
     let project = outdated();
     project.run(&["review"]).exits(2).says("needs a terminal");

@@ -1,10 +1,15 @@
 //! `review`: a run's failures, cause by cause, each settled with one key.
 
+mod listing;
+mod reasons;
+
 use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 
 use console::{Key, Term};
 
+use self::listing::{listing, picked};
+use self::reasons::Reasons;
 use super::app::App;
 use super::exit::{Exit, ExitResult};
 use super::flags::RunArgs;
@@ -14,14 +19,12 @@ use crate::judge::symptoms;
 use crate::model::{CaseResult, CauseId, Diagnostic, Event, Plan, Problems, Summary, Symptom};
 use crate::report::causes::{Cause, Causes};
 use crate::report::failure::failure;
-use crate::report::text::{clipped, count};
+use crate::report::text::count;
 use crate::report::{Progress, cause_heading, faults, inspection};
 use crate::run::{Excuse, Options, Recorder, Source, run_suite};
 use crate::store::Known;
 
 const KEYS: &str = "[a]ccept  [r]ecord  record as [f]laky  [i]nspect  [s]kip  [q]uit";
-/// How many of a cause's other cases are named.
-const NAMED: usize = 5;
 
 #[derive(Debug, clap::Args)]
 pub struct ReviewArgs {
@@ -61,7 +64,7 @@ struct Review<'a> {
     accepted: HashSet<String>,
     /// By case and cause.
     recorded: HashSet<(String, String)>,
-    last_reason: String,
+    reasons: Reasons,
     quit: bool,
 }
 
@@ -75,10 +78,11 @@ pub fn run(app: &App, args: &ReviewArgs) -> ExitResult {
         RunArgs { filter: args.filter.clone(), tag: args.tag.clone(), ..Default::default() };
     let options = app.options(app.request(&chosen, suite));
     let found = find(app, &config, &options)?;
-    let (accepted, recorded, last_reason, quit) = Default::default();
+    let (accepted, recorded, quit) = Default::default();
+    let reasons = Reasons::of(&Known::load(&config)?);
     let (config, options, force, found) = (&config, &options, args.force, &found);
     let mut review =
-        Review { app, config, options, force, found, accepted, recorded, last_reason, quit };
+        Review { app, config, options, force, found, accepted, recorded, reasons, quit };
     for (cause, number) in found.causes.iter().zip(1..) {
         let cases = review.open_cases(cause);
         if !review.quit && !cases.is_empty() {
@@ -132,16 +136,15 @@ impl<'a> Review<'a> {
     /// Asks about these cases of a cause until they are settled or skipped.
     fn settle(&mut self, cause: &Cause, cases: &[&'a CaseResult]) -> Result<(), Problems> {
         let (console, mut cases, mut inspected) = (self.app.console, cases.to_vec(), 0);
-        console.print(&failure(cases[0], &self.found.plan, console.paint));
-        for other in cases.iter().skip(1).take(NAMED) {
-            console.print(&format!("also {}\n", clipped(&other.case.id, 200)));
-        }
-        if cases.len() > NAMED + 1 {
-            console.print(&format!("and {} more\n", cases.len() - NAMED - 1));
-        }
+        let mut shown = 0;
         while !cases.is_empty() && !self.quit {
-            let each = if cases.len() > 1 { "  [o]ne by one" } else { "" };
-            console.print(&format!("{}{each}\n", console.paint.strong(KEYS)));
+            if shown != cases.len() {
+                shown = cases.len();
+                console.print(&failure(cases[0], &self.found.plan, console.paint));
+                console.print(&listing(&cases, Term::stdout().size().1.into()));
+            }
+            let parts = if cases.len() > 1 { "[p]ick some  [o]ne by one  " } else { "" };
+            console.print(&format!("{}\n", console.paint.strong(&format!("{parts}{KEYS}"))));
             match read_key(self.app) {
                 'a' => self.accept(cause, &cases),
                 key @ ('r' | 'f') => self.record(cause, &cases, key == 'f')?,
@@ -151,6 +154,10 @@ impl<'a> Review<'a> {
                     inspected += 1;
                 }
                 'o' => return self.settle_each(cause, &cases),
+                'p' => {
+                    self.settle_some(cause, &cases)?;
+                    shown = 0;
+                }
                 's' => break,
                 _ => self.quit = true,
             }
@@ -158,6 +165,31 @@ impl<'a> Review<'a> {
             cases.retain(|result| self.is_open(cause, result));
         }
         Ok(())
+    }
+
+    fn settle_some(&mut self, cause: &Cause, cases: &[&'a CaseResult]) -> Result<(), Problems> {
+        let chosen = self.ask("Which, as in 1 3 5-7? A blank line goes back.\n", |typed| {
+            picked(typed, cases.len())
+        });
+        let chosen = Vec::from_iter(chosen.into_iter().flatten().map(|index| cases[index]));
+        self.settle(cause, &chosen)?;
+        self.app.console.print("\n");
+        Ok(())
+    }
+
+    /// Asks until `read` understands the reply. A blank line gives nothing.
+    fn ask<T>(&self, question: &str, read: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+        loop {
+            self.app.console.print(question);
+            let typed = Term::stdout().read_line().unwrap_or_default();
+            if typed.trim().is_empty() || self.app.stop.is_set() {
+                return None;
+            }
+            match read(typed.trim()) {
+                Ok(reply) => return Some(reply),
+                Err(problem) => self.app.console.print(&format!("{problem}\n")),
+            }
+        }
     }
 
     fn settle_each(&mut self, cause: &Cause, cases: &[&'a CaseResult]) -> Result<(), Problems> {
@@ -188,18 +220,10 @@ impl<'a> Review<'a> {
         flaky: bool,
     ) -> Result<(), Problems> {
         let console = self.app.console;
-        console.print(match self.last_reason.is_empty() {
-            true => "Why do they diverge? A blank line goes back.\n",
-            false => {
-                "Why do they diverge? A blank line goes back, and = repeats the last reason.\n"
-            }
-        });
-        let typed = Term::stdout().read_line().unwrap_or_default();
-        let reason =
-            if typed.trim() == "=" { self.last_reason.clone() } else { typed.trim().into() };
-        if reason.is_empty() || self.app.stop.is_set() {
+        let Some(reason) = self.ask(&self.reasons.question(), |typed| self.reasons.read(typed))
+        else {
             return Ok(());
-        }
+        };
         let (id, ids) =
             (id_of(cause), HashSet::<&str>::from_iter(cases.iter().map(|it| &*it.case.id)));
         let amendment =
@@ -209,7 +233,7 @@ impl<'a> Review<'a> {
         console.print(&(record::amend(self.config, &amendment)? + "\n"));
         self.recorded
             .extend(amendment.added.into_iter().map(|entry| (entry.case, cause.id.clone())));
-        self.last_reason = reason;
+        self.reasons.used(reason);
         Ok(())
     }
 
@@ -232,7 +256,7 @@ impl<'a> Review<'a> {
 fn read_key(app: &App) -> char {
     while !app.stop.is_set() {
         match Term::stdout().read_key() {
-            Ok(Key::Char(key)) if "arfiosq".contains(key) => return key,
+            Ok(Key::Char(key)) if "arfiopsq".contains(key) => return key,
             Ok(Key::Escape | Key::CtrlC | Key::Char('\u{4}')) | Err(_) => return 'q',
             Ok(_) => {}
         }

@@ -95,6 +95,43 @@ fn golden_trees_are_told_by_extension_or_by_folder() {
 }
 
 #[test]
+fn goldens_are_found_in_a_folder_beside_the_inputs_and_rejections_by_their_names() {
+    let names = ["a.x", "b.x", "error_text.x", "c_fail.x"].map(|name| format!("input/{name}"));
+    let goldens = ["a.x", "b.x", "error_text.x"].map(|name| format!("expected_x/{name}"));
+    let files = Vec::from_iter(names.iter().chain(&goldens).map(|name| (&**name, "text")));
+    let (project, run) = init(&files);
+    run.exits(0).says("4 cases");
+    let golden = json!({"inputs": ["**/input/*"], "reject_paths": ["**/*_fail.*"],
+                        "expected": [{"file": "../expected_x/{name}"}]});
+    assert_eq!(corpus(&project)["golden"], golden);
+    project.run(&["--validate-only", "--strict"]).exits(0);
+}
+
+#[test]
+fn cases_in_two_syntaxes_are_not_taken_for_inputs_and_their_goldens() {
+    let cases = r#"[{"in": 1, "out": 1}, {"in": 2, "out": 2}]"#;
+    let (project, run) = init(&[("t.json", cases), ("t.yml", cases)]);
+    run.exits(0).says("2 cases").says("CHECK: as many files in another syntax");
+    assert_eq!(corpus(&project)["format"], "json");
+}
+
+#[test]
+fn may_fail_is_told_from_must_fail_a_document_from_prose_and_cases_from_other_folders() {
+    let cases = json!([
+        {"doc": {}, "can_fail": true, "expected": 1},
+        {"doc": {}, "must_fail": true},
+    ]);
+    let (project, run) = init(&[("t.json", &cases.to_string()), ("schema/s.json", "{}")]);
+    run.exits(0);
+    let layout = json!({"files": ["*.json"], "cases": "/*", "input": {"doc": "/doc"},
+                        "either": {"at": "/can_fail"}, "rejection": {"at": "/must_fail"},
+                        "expected": "/expected"});
+    assert_eq!(corpus(&project)["json"], layout);
+    let groups = r#"{"g": {"base": 1, "testcases": [["a", "b"], ["c", "d"]]}}"#;
+    init(&[("t.json", groups)]).1.exits(0).says("cases = \"/*/testcases/*\"");
+}
+
+#[test]
 fn a_fixed_layout_is_preferred_to_a_general_one() {
     let vectors = r#""vectors": [{"id": "x", "input": {}, "expected": {}}]"#;
     for (name, text, format) in [

@@ -102,6 +102,8 @@ pub enum Likeness {
     Files,
     Cases,
     CasesAndAnswers,
+    /// The same again in a second syntax, so that the files would pass for inputs and their goldens.
+    AnswersTwice,
     Preset,
 }
 

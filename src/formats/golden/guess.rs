@@ -8,10 +8,10 @@ use crate::formats::survey::{
     Guess, Likeness, Survey, common_folder, has_word, quoted, quoted_list,
 };
 
-const INPUT: &[&str] = &["in", "input", "source", "src"];
+const INPUT: &[&str] = &["in", "input", "inputs", "source", "src"];
 const SURELY_EXPECTED: &[&str] = &["expected", "expect", "golden", "want"];
 const OUTPUT: &[&str] =
-    &["expected", "expect", "golden", "want", "out", "output", "result", "stdout"];
+    &["expected", "expect", "golden", "want", "out", "output", "outputs", "result", "stdout"];
 const REJECTED: &[&str] =
     &["invalid", "bad", "fail", "failing", "error", "errors", "reject", "negative"];
 /// An input with more files named after it than this is one of a numbered series.
@@ -27,8 +27,8 @@ struct Candidate {
     inputs: Vec<String>,
     /// By the template that leads there from an input.
     beside: BTreeMap<String, Vec<String>>,
-    /// How many of the inputs have anything beside them.
-    paired: usize,
+    /// The inputs that have anything beside them.
+    paired: BTreeSet<String>,
 }
 
 impl Candidate {
@@ -45,9 +45,46 @@ impl Candidate {
         });
         let found = beside
             .map(|(template, other)| self.beside.entry(template).or_default().push(path(other)));
-        self.paired += usize::from(found.count() > 0);
+        if found.count() > 0 {
+            self.paired.insert(path(name));
+        }
         self.inputs.push(path(name));
     }
+}
+
+/// A folder of inputs, and beside it a folder of files that are named after them.
+fn by_twin_folder(folders: &Folders) -> Option<Candidate> {
+    let named = |among| folders.iter().filter(move |(folder, _)| has_word(split(folder).1, among));
+    let (folder, names) = named(INPUT).max_by_key(|(_, names)| names.len())?;
+    let (twin, goldens) = named(OUTPUT)
+        .filter(|(other, _)| other != &folder && split(other).0 == split(folder).0)
+        .max_by_key(|(_, names)| names.len())?;
+    let glob = format!("{}/*", globset::escape(split(folder).1));
+    let mut candidate = Candidate { glob, ..Candidate::default() };
+    for name in names {
+        let stem = name.rsplit_once('.').map_or(*name, |(stem, _)| stem);
+        let golden = goldens.get(name).copied().or_else(|| named_after(stem, goldens).next());
+        let input = format!("{folder}/{name}");
+        if let Some(golden) = golden.filter(|it| !format!("{twin}{it}").contains(['{', '}', '*'])) {
+            let file = match golden.strip_prefix(name) {
+                Some(rest) => format!("{{name}}{rest}"),
+                None => format!("{{stem}}{}", &golden[stem.len()..]),
+            };
+            let template = format!("../{}/{file}", split(twin).1);
+            candidate.beside.entry(template).or_default().push(format!("{twin}/{golden}"));
+            candidate.paired.insert(input.clone());
+        }
+        candidate.inputs.push(input);
+    }
+    let files: usize = folders.values().map(BTreeSet::len).sum();
+    (candidate.paired.len() * 4 >= files).then_some(candidate)
+}
+
+/// Those of `names` that start with `stem` and a dot.
+fn named_after<'a>(stem: &str, names: &BTreeSet<&'a str>) -> impl Iterator<Item = &'a str> {
+    let start = format!("{stem}.");
+    let later = names.range::<str, _>((Bound::Included(&*start), Bound::Unbounded));
+    later.copied().take_while(move |other| other.starts_with(&start))
 }
 
 /// A folder for each case, in which the files always have the same names.
@@ -75,17 +112,17 @@ fn by_extension(folders: &Folders) -> Option<Candidate> {
     for (folder, names) in folders {
         for name in names {
             let Some((stem, extension)) = name.rsplit_once('.') else { continue };
-            let start = format!("{stem}.");
-            let alike = names.range::<str, _>((Bound::Included(&*start), Bound::Unbounded));
-            let alike = alike.take_while(|other| other.starts_with(&start));
-            let beside = alike.filter(|other| *other != name).filter_map(|other| {
-                let template = match other.strip_prefix(name).filter(|rest| rest.starts_with('.')) {
-                    Some(rest) => format!("{{name}}{rest}"),
-                    None => format!("{{stem}}{}", &other[stem.len()..]),
-                };
-                let is_input = other.ends_with(&name[stem.len()..]) && !has_word(&template, OUTPUT);
-                (!is_input).then_some((template, *other))
-            });
+            let beside =
+                named_after(stem, names).filter(|other| other != name).filter_map(|other| {
+                    let template =
+                        match other.strip_prefix(name).filter(|rest| rest.starts_with('.')) {
+                            Some(rest) => format!("{{name}}{rest}"),
+                            None => format!("{{stem}}{}", &other[stem.len()..]),
+                        };
+                    let is_input =
+                        other.ends_with(&name[stem.len()..]) && !has_word(&template, OUTPUT);
+                    (!is_input).then_some((template, other))
+                });
             // `a.txt.out` is named after `a.txt`, and not the other way round.
             if !names.contains(stem) {
                 candidates.entry(extension).or_default().add(folder, name, beside);
@@ -93,8 +130,14 @@ fn by_extension(folders: &Folders) -> Option<Candidate> {
         }
     }
     let (extension, candidate) = candidates.into_iter().max_by_key(|(extension, it)| {
-        let is_paired = it.paired > 0 && !has_word(extension, OUTPUT);
-        (is_paired, it.paired, has_word(extension, INPUT), it.inputs.len(), *extension != "json")
+        let is_paired = !it.paired.is_empty() && !has_word(extension, OUTPUT);
+        (
+            is_paired,
+            it.paired.len(),
+            has_word(extension, INPUT),
+            it.inputs.len(),
+            *extension != "json",
+        )
     })?;
     Some(Candidate { glob: format!("*.{}", globset::escape(extension)), ..candidate })
 }
@@ -106,15 +149,16 @@ pub fn guess(survey: &Survey) -> Option<Guess> {
     {
         folders.entry(folder).or_default().insert(name);
     }
-    let Candidate { glob, inputs, mut beside, paired } =
-        by_folder(&folders).or_else(|| by_extension(&folders))?;
+    let Candidate { glob, inputs, mut beside, paired } = by_twin_folder(&folders)
+        .or_else(|| by_folder(&folders))
+        .or_else(|| by_extension(&folders))?;
     let inputs = Vec::from_iter(inputs.iter().map(String::as_str));
     // A few coincidences of names make no layout.
-    beside.retain(|_, files| files.len() * 10 >= paired);
-    let below = common_folder(&inputs);
+    beside.retain(|_, files| files.len() * 10 >= paired.len());
     let likeness = if beside.is_empty() { Likeness::Files } else { Likeness::CasesAndAnswers };
     let known =
         BTreeSet::from_iter(beside.values().flatten().map(String::as_str).chain(inputs.clone()));
+    let below = common_folder(&Vec::from_iter(known.iter().copied()));
     let mut guess = Guess::new(likeness, known.len(), below);
     guess.line(&format!("method = {}  # what the adapters are asked", quoted(&survey.name())));
     guess.comment("evidence = \"absolute\"  # if no implementation under test made the goldens");
@@ -131,12 +175,10 @@ pub fn guess(survey: &Survey) -> Option<Guess> {
     if inputs.iter().any(|file| survey.is_binary(file)) {
         guess.line("input_as = \"bytes\"  # some inputs are not UTF-8");
     }
-    let rejected =
-        BTreeSet::from_iter(inputs.iter().filter_map(|file| rejected_folder(&file[below.len()..])));
+    let rejected = reject_paths(&inputs, &paired, below);
     if !rejected.is_empty() {
-        guess.check("by the name of their folder, the inputs in `reject_paths` must be rejected");
-        let globs = rejected.iter().map(|folder| format!("{}/**", globset::escape(folder)));
-        guess.line(&format!("reject_paths = {}", quoted_list(globs)));
+        guess.check("by their names, the inputs in `reject_paths` must be rejected");
+        guess.line(&format!("reject_paths = {}", quoted_list(rejected)));
     }
     let is_marker = |(template, files): &(&String, &Vec<String>)| {
         let last = template.rsplit('.').next().unwrap_or_default();
@@ -151,6 +193,29 @@ pub fn guess(survey: &Survey) -> Option<Guess> {
     let goldens = Vec::from_iter(goldens.map(|(template, files)| (template.as_str(), files.len())));
     expected(&goldens, inputs.len(), &mut guess);
     Some(guess)
+}
+
+/// Globs for folders such as `invalid`, and for names such as `x_fail.txt` if none has a golden.
+fn reject_paths(inputs: &[&str], paired: &BTreeSet<String>, below: &str) -> BTreeSet<String> {
+    let (mut globs, mut refuted) = (BTreeSet::new(), BTreeSet::new());
+    for input in inputs {
+        match rejected_folder(&input[below.len()..]) {
+            Some(folder) => globs.extend([format!("{}/**", globset::escape(folder))]),
+            None if paired.contains(*input) => refuted.extend(rejected_name(split(input).1)),
+            None => globs.extend(rejected_name(split(input).1)),
+        }
+    }
+    &globs - &refuted
+}
+
+fn rejected_name(name: &str) -> Option<String> {
+    let (stem, _) = name.split_once('.')?;
+    let (first, last) = (stem.find(['_', '-'])?, stem.rfind(['_', '-'])?);
+    match (REJECTED.contains(&&stem[..first]), REJECTED.contains(&&stem[last + 1..])) {
+        (true, _) => Some(format!("**/{}*", &stem[..=first])),
+        (_, true) => Some(format!("**/*{}.*", &stem[last..])),
+        _ => None,
+    }
 }
 
 fn rejected_folder(file: &str) -> Option<&str> {
@@ -178,7 +243,10 @@ fn expected(goldens: &[(&str, usize)], inputs: usize, guess: &mut Guess) {
         let mut keys = format!("file = {}", quoted(template));
         if chosen != 1 || !is_chosen(template) {
             let field = template.replace("{name}", "").replace("{stem}", "");
-            keys += &format!(", field = {}", quoted(&field.trim_matches('.').replace('.', "_")));
+            keys += &format!(
+                ", field = {}",
+                quoted(&field.trim_matches(['.', '/']).replace(['.', '/'], "_"))
+            );
         }
         keys += match template.rsplit('.').next() {
             Some("json") => ", as = \"json\"",

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::vocabulary::{is_answer, is_error};
+use super::vocabulary::{is_answer, is_cases, is_error};
 use crate::json::{Kind, Node, Pointer};
 
 const MAX_DEPTH: usize = 6;
@@ -48,10 +48,8 @@ fn below(node: Node<'_>, depth: usize) -> Vec<List> {
     let has_answers = keys.any(|(key, _)| is_answer(&key.to_plain()) || is_error(&key.to_plain()));
     if !has_answers {
         let mut inner = within("*", items[0]);
-        let is_cases = |list: &List| {
-            list.has_answers || list.path.iter().any(|it| it == "tests" || it == "cases")
-        };
-        inner.retain(is_cases);
+        let holds_cases = |list: &List| list.has_answers || list.path.iter().any(|it| is_cases(it));
+        inner.retain(holds_cases);
         if !inner.is_empty() {
             return inner;
         }

@@ -4,7 +4,7 @@ mod lists;
 mod roles;
 mod vocabulary;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use self::lists::Path;
 use crate::config::json_cases::Syntax;
@@ -14,6 +14,7 @@ use crate::json::Pointer;
 
 /// How much text of one syntax is looked at.
 const SAMPLE_BYTES: usize = 64 << 20;
+const MAX_GLOBS: usize = 10;
 
 pub fn guess(survey: &Survey) -> Option<Guess> {
     let syntaxes = [
@@ -23,7 +24,15 @@ pub fn guess(survey: &Survey) -> Option<Guess> {
         ("json", Syntax::Json),
     ];
     let guesses = syntaxes.into_iter().filter_map(|(name, syntax)| in_syntax(survey, name, syntax));
-    guesses.max_by_key(|guess| (guess.likeness, guess.files))
+    let mut guesses = Vec::from_iter(guesses);
+    guesses.sort_by_key(|guess| (guess.likeness, guess.files));
+    let mut best = guesses.pop()?;
+    let is_twin = |other: &Guess| (other.likeness, other.files) == (best.likeness, best.files);
+    if best.likeness == Likeness::CasesAndAnswers && guesses.last().is_some_and(is_twin) {
+        best.likeness = Likeness::AnswersTwice;
+        best.check("as many files in another syntax hold cases too, and are not read");
+    }
+    Some(best)
 }
 
 fn in_syntax(survey: &Survey, name: &str, syntax: Syntax) -> Option<Guess> {
@@ -60,17 +69,9 @@ fn in_syntax(survey: &Survey, name: &str, syntax: Syntax) -> Option<Guess> {
     if syntax != Syntax::Json {
         guess.line(&format!("syntax = {}", quoted(name)));
     }
-    let strays = files.iter().filter(|file| file.starts_with(below)).count() - own.len();
-    match (strays, own.len()) {
-        (0, _) => {}
-        (_, ..=10) => {
-            guess.check(&format!("files that have another shape, and are not read: {strays}"));
-            let globs = own.iter().map(|file| globset::escape(&file[below.len()..]));
-            guess.line(&format!("files = {}", quoted_list(globs)));
-        }
-        _ => guess
-            .check(&format!("files that have another shape: {strays}. `files` can leave them out")),
-    }
+    let is_own = BTreeSet::from_iter(&own);
+    let strays = files.iter().filter(|file| file.starts_with(below) && !is_own.contains(file));
+    leave_out(&Vec::from_iter(strays.copied()), &own, below, &mut guess);
     let spelled = |path: Path| Pointer::new(path).to_string();
     for other in lists::find(voters[0].1.json.node()).into_iter().skip(1).take(5) {
         guess.check(&format!(
@@ -83,4 +84,26 @@ fn in_syntax(survey: &Survey, name: &str, syntax: Syntax) -> Option<Guess> {
     guess.line(&format!("cases = {}", quoted(&spelled(path))));
     roles::assign(rows, &mut guess);
     Some(guess)
+}
+
+/// Writes `files`, where a few globs tell the `own` files from the `strays`.
+fn leave_out(strays: &[&str], own: &[&str], below: &str, guess: &mut Guess) {
+    if strays.is_empty() {
+        return;
+    }
+    let by_name = |file: &&str| globset::escape(&file[below.len()..]);
+    let by_folder = |file: &&str| {
+        let folder = &file[below.len()..file.rfind('/').map_or(0, |slash| slash + 1)];
+        format!("{}*.{}", globset::escape(folder), file.rsplit('.').next().unwrap_or_default())
+    };
+    let globs = Some(BTreeSet::from_iter(own.iter().map(by_folder)))
+        .filter(|globs| !strays.iter().any(|stray| globs.contains(&by_folder(stray))))
+        .unwrap_or_else(|| own.iter().map(by_name).collect());
+    let count = strays.len();
+    if globs.len() <= MAX_GLOBS {
+        guess.check(&format!("files that have another shape, and are not read: {count}"));
+        guess.line(&format!("files = {}", quoted_list(globs)));
+    } else {
+        guess.check(&format!("files that have another shape: {count}. `files` can leave them out"));
+    }
 }

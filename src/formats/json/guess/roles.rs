@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::lists::{Column, Row};
-use super::vocabulary::{METHODS, NAMES, PROSE, SKIPS, TAGS, is_among, is_answer, is_error};
+use super::vocabulary::{
+    METHODS, NAMES, PROSE, SKIPS, TAGS, allows_error, is_among, is_answer, is_error,
+};
 use crate::formats::survey::{Guess, quoted, quoted_list};
 use crate::json::{Kind, Node};
 
@@ -33,6 +35,7 @@ pub fn assign(mut rows: Vec<Row<'_>>, guess: &mut Guess) {
     let left = columns.into_iter().cloned().collect();
     let mut table = Table { rows, left };
     table.labels(guess);
+    table.either(guess);
     let rejected = table.rejection(guess);
     let mut optional = table.expected(&rejected, guess);
     optional.extend(table.input(guess));
@@ -100,11 +103,14 @@ impl<'a> Table<'a> {
         if !name.is_empty() {
             guess.line(&format!("name = {}", places(&name)));
         }
-        let prose = self.take(|_, column| is_among(column.key(), PROSE));
+        let prose = self.take(|table, column| {
+            let is_data = |value: &Node| value.kind() == Kind::Object;
+            is_among(column.key(), PROSE) && !table.values(column).any(is_data)
+        });
         if let Some((first, others)) = prose.split_first() {
             guess.line(&format!("description = {}", quoted(&first.place())));
             if !others.is_empty() {
-                guess.comment(&format!("Taken for prose, and not sent: {}", places(others)));
+                guess.check(&format!("taken for prose, and not sent: {}", places(others)));
             }
         }
         let tags = self.take(|table, column| {
@@ -133,13 +139,23 @@ impl<'a> Table<'a> {
         }
     }
 
+    fn either(&mut self, guess: &mut Guess) {
+        if let Some(column) = self.take_first(|_, column| allows_error(column.key())) {
+            let at = quoted(&column.place());
+            guess.check(&format!("{at} marks the cases that may be rejected"));
+            guess.line(&format!("either = {{ at = {at} }}"));
+        }
+    }
+
     /// Gives for each row whether it must be rejected.
     fn rejection(&mut self, guess: &mut Guess) -> Vec<bool> {
         let says_invalid = |value: &Node| value.text() == "\"invalid\"";
-        let flag = self.take_first(|table, column| {
-            let marked = table.values(column).filter(|it| marks(it)).count();
-            is_error(column.key()) && (1..table.rows.len()).contains(&marked)
-        });
+        let marked = |table: &Self, column: &Column| {
+            let count = table.values(column).filter(|it| marks(it)).count();
+            (is_error(column.key()) && (1..table.rows.len()).contains(&count)).then_some(count)
+        };
+        let most = self.left.iter().filter_map(|column| marked(self, column)).max();
+        let flag = most.and_then(|_| self.take_first(|table, it| marked(table, it) == most));
         let (column, equals, is_marked): (_, _, fn(&Node) -> bool) = match flag {
             Some(column) => (Some(column), "", marks),
             None => {

@@ -215,12 +215,69 @@ fn csv_that_could_lose_a_case_is_refused() {
         ("in,out\n1,\"1\n2,2\n", "t.csv:2:3: not CSV: this quote is never closed"),
         ("in,out\n\"1\"2,1\n", "t.csv:2:4: not CSV"),
         ("in,out\n1,1,1\n", "t.csv:2: the row has 3 cells"),
+        ("in,out\n1, \"1\"\n", "t.csv:2:3: not CSV: a space comes before an opening quote"),
         ("in,out,in\n1,1,1\n", "t.csv:1: the column \"in\" is repeated"),
     ] {
         corpus("json", &layout, &[("t.csv", text)]).run(&[]).exits(2).says(error);
     }
     let marked = format!("{layout}\nskip = {{ at = '/off', desc = 'd' }}");
     corpus("json", &marked, &[]).run(&[]).exits(2).says("a mark needs the text");
+}
+
+#[test]
+fn trim_leaves_out_the_spaces_around_cells_and_a_row_can_be_marked_by_its_index() {
+    let layout = "syntax = 'csv'\ncsv = { header = false, trim = true }\ncases = '/*'\n\
+                  name = ['/0']\ninput = '/1'\nexpected = '../0/1'\n\
+                  skip = { at = '#', equals = 0, desc = 'it holds the answer' }";
+    let text = "all, \" a,b\"\n  \n x y , \" a,b\" \nz , a \n";
+    let project = corpus("json", layout, &[("t.csv", text)]);
+    assert_eq!(listed(&project, &["--filter", "x*"]), ["t/x y"]);
+    let run = project.run(&["--json"]).exits(1);
+    assert_eq!(run.column("/status"), ["skipped", "passed", "failed"]);
+    assert!(project.requests("a")[1].contains(r#""input":"a""#));
+}
+
+const SECTIONS: &str = r"syntax = 'text'
+    pattern = '(?s)^== (?<id>\w+)(?<bad> bad)?\n(?<in>.*?)^--\n(?<out>.*?)^==$'
+    cases = '/*'
+    name = ['/id']
+    input = '/in'
+    expected = '/out'
+    rejection = { at = '/bad' }";
+
+#[test]
+fn each_match_of_a_pattern_is_a_case_of_its_named_groups() {
+    let text = "prose\n== same\na→\n--\na\t\n==\n\n== other\n--\nb\n==\n== no bad\n--\n==\n";
+    for text in [text.to_owned(), format!("\u{FEFF}{}", text.replace('\n', "\r\n"))] {
+        let layout = format!("{SECTIONS}\nreplace = {{ '→' = \"\\t\" }}");
+        let project = corpus("json", &layout, &[("t.txt", &text)]);
+        let run = project.run(&["--json"]).exits(1);
+        assert_eq!(run.column("/status"), ["passed", "failed", "failed"]);
+        run.says("t.txt:8").says("a rejection");
+        assert!(project.requests("a")[0].contains(r#""input":"a\t\n""#));
+    }
+    corpus("json", SECTIONS, &[("t.txt", "prose\n")]).run(&[]).exits(2).says("no cases");
+    for (keys, error) in [
+        ("syntax = 'text'", "needs a `pattern`"),
+        ("pattern = '(?<in>.)'", "`pattern` needs syntax"),
+        ("syntax = 'text'\npattern = '(.)'", "needs a named group"),
+        ("syntax = 'text'\npattern = '(?<in>.'", "unclosed group"),
+        ("syntax = 'text'\npattern = '(?<in>.)'\nreplace = { '' = 'x' }", "is empty"),
+    ] {
+        corpus("json", &format!("{FLAT}cases = '/*'\n{keys}"), &[]).run(&[]).exits(2).says(error);
+    }
+}
+
+#[test]
+fn accept_writes_into_a_group_unless_the_pattern_would_then_match_otherwise() {
+    let text = |out| format!("prose\r\n== x\r\né\r\nb\r\n--\r\n{out}==\r\n");
+    let project = corpus("json", SECTIONS, &[("t.txt", &text("old\r\n"))]);
+    project.run(&["--accept", "--force"]).exits(0);
+    assert_eq!(project.read("cases/t.txt"), text("é\r\nb\r\n"));
+    let text = "== x\n==\n--\nold\n==\n";
+    project.write("cases/t.txt", text);
+    project.run(&["--accept", "--force"]).exits(1).says("would read as another value");
+    assert_eq!(project.read("cases/t.txt"), text);
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! `[corpus.json]`: where the cases are in data files of any shape, and what they are made of.
 
+use std::collections::BTreeMap;
+
+use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,6 +18,11 @@ pub struct JsonCases {
     pub syntax: Syntax,
     /// The dialect, for `syntax = "csv"`.
     pub csv: Option<Csv>,
+    /// For `syntax = "text"`: a regular expression. Each match is an object of its named groups.
+    pub pattern: Option<CasePattern>,
+    /// For `syntax = "text"`: what stands in the file for other text, such as "→" for a tab.
+    #[serde(default)]
+    pub replace: BTreeMap<String, String>,
     /// A command that prints the file `{path}` in that syntax.
     pub convert: Option<Argv>,
     /// Globs from the corpus's folder. By default, every file with an extension of the syntax is
@@ -62,6 +70,26 @@ pub enum Syntax {
     Ndjson,
     /// An array of rows, in which every cell is text.
     Csv,
+    /// An array of the matches of `pattern`.
+    Text,
+}
+
+/// A regular expression with named groups, in which `^` and `$` match at each line.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct CasePattern(#[schemars(with = "String")] pub Regex);
+
+impl TryFrom<String> for CasePattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let regex =
+            RegexBuilder::new(&text).multi_line(true).build().map_err(|it| it.to_string())?;
+        match regex.capture_names().flatten().count() {
+            0 => Err("the pattern needs a named group, as in (?<input>.*)".into()),
+            _ => Ok(Self(regex)),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -72,11 +100,13 @@ pub struct Csv {
     pub comment: Option<char>,
     /// Whether the first row names the columns. Rows are then objects, and otherwise arrays.
     pub header: bool,
+    /// Whether the spaces around a cell are left out, as in `a, "b"`.
+    pub trim: bool,
 }
 
 impl Default for Csv {
     fn default() -> Self {
-        Self { delimiter: ',', comment: None, header: true }
+        Self { delimiter: ',', comment: None, header: true, trim: false }
     }
 }
 
@@ -88,7 +118,13 @@ impl Syntax {
             Self::Toml => &[".toml"],
             Self::Ndjson => &[".ndjson", ".jsonl"],
             Self::Csv => &[".csv", ".tsv"],
+            Self::Text => &[".txt"],
         }
+    }
+
+    /// Whether a case holds nothing but text, in places that can be neither added nor removed.
+    pub fn has_fixed_cells(self) -> bool {
+        matches!(self, Self::Csv | Self::Text)
     }
 }
 
@@ -157,17 +193,22 @@ impl JsonCases {
             }
             return;
         }
-        let Csv { delimiter, comment, .. } = self.dialect();
+        let Csv { delimiter, comment, trim, .. } = self.dialect();
         let is_taken = |mark: char| matches!(mark, '"' | '\r' | '\n');
         if is_taken(delimiter) || comment.is_some_and(|it| it == delimiter || is_taken(it)) {
             let cause = "`delimiter` and `comment` must differ, and be no quote or line end";
             at.report("csv", Diagnostic::error(cause));
         }
-        for (key, equals) in [
-            ("rejection", self.rejection.as_ref().map(|mark| &mark.equals)),
-            ("either", self.either.as_ref().map(|mark| &mark.equals)),
-            ("skip", self.skip.as_ref().map(|mark| &mark.equals)),
+        if trim && delimiter == ' ' {
+            at.report("csv", Diagnostic::error("`trim` would take away the `delimiter`"));
+        }
+        for (key, mark) in [
+            ("rejection", self.rejection.as_ref().map(|mark| (&mark.at, &mark.equals))),
+            ("either", self.either.as_ref().map(|mark| (&mark.at, &mark.equals))),
+            ("skip", self.skip.as_ref().map(|mark| (&mark.at, &mark.equals))),
         ] {
+            // A row's index is no cell.
+            let equals = mark.filter(|(place, _)| place.pointer.is_some()).map(|(_, it)| it);
             if equals.is_some_and(|it| it.as_ref().is_none_or(|it| it.0.as_str().is_none())) {
                 let cause = "every cell is text, so a mark needs the text that it `equals`";
                 at.report(key, Diagnostic::error(cause).hint("as in equals = \"true\""));
@@ -175,8 +216,23 @@ impl JsonCases {
         }
     }
 
+    fn check_text(&self, at: &mut Checker) {
+        let is_text = self.syntax == Syntax::Text;
+        let keys = [("pattern", self.pattern.is_some()), ("replace", !self.replace.is_empty())];
+        for (key, _) in keys.into_iter().filter(|(_, given)| *given && !is_text) {
+            at.report(key, Diagnostic::error(format!("`{key}` needs syntax = \"text\"")));
+        }
+        if is_text && self.pattern.is_none() {
+            at.report("syntax", Diagnostic::error("syntax = \"text\" needs a `pattern`"));
+        }
+        if self.replace.contains_key("") {
+            at.report("replace", Diagnostic::error("the text to replace is empty"));
+        }
+    }
+
     pub fn check(&self, at: &mut Checker) {
         self.check_csv(at);
+        self.check_text(at);
         let inputs = self.input.places();
         let expected = self.expected.as_ref().map(Shape::places).unwrap_or_default();
         let choices = self.expected_any.as_ref().map(Shape::places).unwrap_or_default();

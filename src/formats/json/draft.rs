@@ -189,6 +189,9 @@ impl Reader<'_, '_> {
                             "check the pointer and `csv`: the row reads as {}",
                             self.start()
                         ),
+                        Syntax::Text => {
+                            format!("check the pointer and `pattern`: it matched {}", self.start())
+                        }
                         _ => "correct the pointer, or list it under `optional`".into(),
                     }))
             }

@@ -26,7 +26,7 @@ impl CaseFile {
         layout: &JsonCases,
         text: String,
     ) -> Result<Self, Diagnostic> {
-        Self::of(source, Document::read_with(layout.syntax, &layout.dialect(), text))
+        Self::of(source, Document::read_as(layout, text))
     }
 
     /// What `command` prints for the file.
@@ -81,7 +81,7 @@ fn converted(
     let text = String::from_utf8(output)
         .map_err(|_| Diagnostic::error(format!("the output of `{argv}` is not UTF-8")))?;
     let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text);
-    match Document::read_with(layout.syntax, &layout.dialect(), text.into()) {
+    match Document::read_as(layout, text.into()) {
         Ok(document) => Ok(document.without_lines()),
         Err(Diagnostic { line, cause, .. }) => Err(Diagnostic::error(format!(
             "line {} of the output of `{argv}`: {cause}",

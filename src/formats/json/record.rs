@@ -1,7 +1,7 @@
 //! What a case must hold to expect a new answer. This works on JSON, whatever the file's syntax.
 
 use super::draft::Reader;
-use crate::config::json_cases::{RejectionMark, Syntax};
+use crate::config::json_cases::RejectionMark;
 use crate::config::place::{FirstOf, Place, Shape};
 use crate::json::{Json, Kind, Node, Value};
 use crate::model::Expectation;
@@ -39,7 +39,8 @@ fn clearing<'a>(
     reader: &Reader<'a, '_>,
     places: impl IntoIterator<Item = &'a Place>,
 ) -> Vec<Assignment<'a>> {
-    let (inputs, can_remove) = (reader.layout.input.places(), reader.layout.syntax != Syntax::Csv);
+    let (inputs, can_remove) =
+        (reader.layout.input.places(), !reader.layout.syntax.has_fixed_cells());
     let spare = places.into_iter().filter(|place| can_remove && !inputs.contains(place));
     let paths = spare.filter_map(|place| own(place).ok()).filter(|path| !path.is_empty());
     paths.map(|path| (path, None)).collect()

@@ -49,7 +49,11 @@ fn keys(mut header: Vec<Tree>) -> Result<Vec<Tree>, Diagnostic> {
 /// A cell that reads as `text`.
 pub(super) fn cell(text: &str, dialect: &Csv) -> String {
     let is_special = |it| it == dialect.delimiter || matches!(it, '"' | '\r' | '\n');
-    match text.contains(is_special) || dialect.comment.is_some_and(|it| text.starts_with(it)) {
+    let is_padded = text.starts_with(' ') || text.ends_with(' ');
+    match text.contains(is_special)
+        || is_padded
+        || dialect.comment.is_some_and(|it| text.starts_with(it))
+    {
         true => format!("\"{}\"", text.replace('"', "\"\"")),
         false => text.to_owned(),
     }
@@ -78,9 +82,16 @@ impl<'a> Reader<'a> {
         found.is_some()
     }
 
+    fn pass_spaces(&mut self) {
+        if self.dialect.trim {
+            self.at = self.text.len() - self.rest().trim_start_matches(' ').len();
+        }
+    }
+
     /// The next row that is neither empty nor a comment.
     fn row(&mut self) -> Result<Option<Vec<Tree>>, Diagnostic> {
         loop {
+            self.pass_spaces();
             if self.dialect.comment.is_some_and(|mark| self.rest().starts_with(mark)) {
                 self.at += self.rest().find(['\r', '\n']).unwrap_or(self.rest().len());
             }
@@ -103,6 +114,7 @@ impl<'a> Reader<'a> {
     }
 
     fn cell(&mut self) -> Result<Tree, Diagnostic> {
+        self.pass_spaces();
         let (start, line, rest) = (self.at, self.line, self.rest());
         let shape = if rest.starts_with('"') {
             let mut length = 0;
@@ -115,9 +127,17 @@ impl<'a> Reader<'a> {
             Shape::text(&rest[1..length - 1].replace("\"\"", "\"").replace("\r\n", "\n"))
         } else {
             let length = rest.find([self.dialect.delimiter, '\r', '\n']).unwrap_or(rest.len());
-            self.at += length;
-            Shape::text(&rest[..length])
+            let cell = &rest[..length];
+            if cell.trim_start_matches(' ').starts_with('"') {
+                let hint = "to leave out the spaces around cells, set csv = { trim = true }";
+                return Err(self.error("a space comes before an opening quote").hint(hint));
+            }
+            let cell = if self.dialect.trim { cell.trim_end_matches(' ') } else { cell };
+            self.at += cell.len();
+            Shape::text(cell)
         };
-        Ok(Tree::new(line, shape)?.at(Spot { span: start..self.at, form: Form::Inline }))
+        let spot = Spot { span: start..self.at, form: Form::Inline };
+        self.pass_spaces();
+        Ok(Tree::new(line, shape)?.at(spot))
     }
 }

@@ -111,8 +111,10 @@ impl Editor<'_> {
             return Ok(Vec::new());
         }
         let form = self.spot(parent)?.form;
-        if self.syntax == Syntax::Csv {
-            return Err("its row has no cell for that".into());
+        match self.syntax {
+            Syntax::Csv => return Err("its row has no cell for that".into()),
+            Syntax::Text => return Err("only the groups that it matched can change".into()),
+            _ => {}
         }
         let mut own = Vec::new();
         for &(entry, stays) in olds {
@@ -176,8 +178,7 @@ impl Editor<'_> {
             lead if form == Form::Block => " ".repeat(lead.chars().count()),
             lead => lead.to_owned(),
         };
-        let is_crlf = self.text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
-        let (end, newline) = (self.line_end(extent.end), if is_crlf { "\r\n" } else { "\n" });
+        let (end, newline) = (self.line_end(extent.end), self.newline());
         Ok((end..end, format!("{newline}{lead}{label}{value}")))
     }
 
@@ -196,7 +197,13 @@ impl Editor<'_> {
             }
             Syntax::Yaml | Syntax::Toml => spell::value(value, self.syntax),
             Syntax::Csv => Ok(csv::cell(&spell::text(value)?, self.csv)),
+            Syntax::Text => Ok(spell::text(value)?.replace('\n', self.newline())),
         }
+    }
+
+    fn newline(&self) -> &'static str {
+        let is_crlf = self.text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+        if is_crlf { "\r\n" } else { "\n" }
     }
 
     /// What lies between a key and its value in JSON.

@@ -4,45 +4,37 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::document::{Form, Spot};
+use super::line_ends::Unified;
 use super::number;
 use super::tree::{Shape, Tree};
 use crate::model::Diagnostic;
 
 pub(super) fn read(text: &str) -> Result<Tree, Diagnostic> {
     // TOML leaves the line ends within a string to the reader. A checkout's should not count.
-    let returns =
-        text.match_indices("\r\n").zip(0..).map(|((at, _), before)| at - before).collect();
-    let text = text.replace("\r\n", "\n");
-    let table = DeTable::parse(&text).map_err(|error| {
+    let file = &Unified::of(text);
+    let text = &*file.text;
+    let table = DeTable::parse(text).map_err(|error| {
         Diagnostic::error(format!("not TOML: {}", error.message()))
-            .at_offset(&text, error.span().unwrap_or_default().start)
+            .at_offset(text, error.span().unwrap_or_default().start)
     })?;
-    let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    Tree::new(1, Reader { text: &text, line_ends, returns }.table(table.get_ref())?)
+    Tree::new(1, Reader { text, file }.table(table.get_ref())?)
 }
 
 struct Reader<'a> {
     text: &'a str,
-    line_ends: Vec<usize>,
-    /// The line ends of `text` that have a carriage return in the file.
-    returns: Vec<usize>,
+    file: &'a Unified,
 }
 
 impl Reader<'_> {
-    fn line<T>(&self, of: &Spanned<T>) -> usize {
-        1 + self.line_ends.partition_point(|end| *end < of.span().start)
-    }
-
     fn tree<T>(&self, of: &Spanned<T>, shape: Shape) -> Result<Tree, Diagnostic> {
         let is_table = match &shape {
             Shape::Map(_) => !self.text[of.span()].starts_with('{'),
             Shape::List(items) => items.first().is_some_and(|it| it.spot.form == Form::Table),
             _ => false,
         };
-        let in_file = |at: usize| at + self.returns.partition_point(|end| *end < at);
-        let span = in_file(of.span().start)..in_file(of.span().end);
+        let span = self.file.in_file(of.span());
         let form = if is_table { Form::Table } else { Form::Inline };
-        Ok(Tree::new(self.line(of), shape)?.at(Spot { span, form }))
+        Ok(Tree::new(self.file.line(of.span().start), shape)?.at(Spot { span, form }))
     }
 
     fn table(&self, table: &DeTable<'_>) -> Result<Shape, Diagnostic> {

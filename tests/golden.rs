@@ -349,11 +349,39 @@ mod presets {
     fn plutus_cases_are_leaf_folders_with_one_program() {
         let project = plutus(FIRST, &TERMS[1..2]);
         project.write("cases/term/term.uplc", "");
-        project.write("cases/term/renamed/renamed.flat.expected", "");
+        project.write("cases/term/renamed/other.flat", "");
         let run = project.run(&["--list"]).exits(0).says("has subfolders").omits("flat");
         assert_eq!(run.stdout, "term/renamed/renamed.uplc\n");
         project.write("cases/term/renamed/extra.uplc", "");
         project.run(&[]).exits(2).says("extra.uplc").says("must be `renamed.uplc`");
+    }
+
+    #[test]
+    fn a_flat_program_is_a_second_case_that_shares_the_budget() {
+        let statuses = |result: &str, cpu: u8| {
+            let budget = format!("({{cpu: {cpu} | mem: 7}})");
+            let orders = format!("{{ output = {{ result = '{result}', budget = '{budget}' }} }}");
+            let project = plutus(&orders, &TERMS[1..2]);
+            project.write("cases/term/renamed/renamed.flat", b"\x01\xff\r\n");
+            project.write("cases/term/renamed/renamed.flat.expected", b"\x01\xfe\n");
+            let run = project.run(&["--json", "--strict", "--filter", "*.flat"]);
+            assert_eq!(run.column("/id"), ["term/renamed/renamed.flat"]);
+            assert_eq!(inputs_sent(&project)[0]["program"], "01ff0d0a");
+            assert!(project.requests("a")[0].contains("uplc.evaluate_flat"));
+            run.column("/status").concat()
+        };
+        assert_eq!(statuses("01fe0a", 5), "passed");
+        assert_eq!(statuses("01fe", 5), "failed");
+        assert_eq!(statuses("01fe0a", 6), "failed");
+    }
+
+    #[test]
+    fn a_flat_case_is_skipped_on_an_evaluator_with_no_decoder() {
+        let project = plutus("{ error = -32601 }", &TERMS[1..2]);
+        project.write("cases/term/renamed/renamed.flat.expected", "evaluation failure");
+        project.run(&["--list"]).exits(0).says("renamed.flat.expected");
+        project.write("cases/term/renamed/renamed.flat", [1]);
+        assert_eq!(project.run(&["--json"]).column("/status"), ["failed", "skipped"]);
     }
 
     const COMPILED: &str =

@@ -6,6 +6,8 @@ import re
 from collections.abc import Mapping
 from importlib.metadata import version
 
+import cbor2
+
 # Without libsecp256k1, `uplc` starts anyway and fails every signature check.
 import pysecp256k1  # noqa: F401
 from protocol import Context, Json, Rejection, serve
@@ -23,15 +25,28 @@ def evaluate(case: Json, _: Context) -> Json:
         program = tools.parse(case["program"])
     except (SyntaxError, AssertionError, ValueError) as error:
         raise Rejection(error, "parse-error") from error
+    result, budget = run(program)
+    text = PYTHON_ESCAPE.sub(unescape, tools.dumps(result))
+    return {"result": text, "budget": budget}
+
+
+def evaluate_flat(case: Json, _: Context) -> Json:
+    """The library reads and writes flat only inside a CBOR byte string."""
+    try:
+        program = tools.unflatten(cbor2.dumps(bytes.fromhex(case["program"])))
+    except (AssertionError, ValueError) as error:
+        raise Rejection(error, "parse-error") from error
+    result, budget = run(program)
+    return {"result": cbor2.loads(tools.flatten(result)).hex(), "budget": budget}
+
+
+def run(program: ast.Program) -> tuple[ast.Program, str]:
     outcome = tools.eval(program, budget=Budget(UNLIMITED, UNLIMITED))
     if isinstance(outcome.result, Exception):
         cause = outcome.result.__cause__ or outcome.result
         raise Rejection(repr(cause), "evaluation-failure")
     result = ast.Program(program.version, discharge(outcome.result, {}))
-    return {
-        "result": PYTHON_ESCAPE.sub(unescape, tools.dumps(result)),
-        "budget": f"({{cpu: {outcome.cost.cpu} | mem: {outcome.cost.memory}}})",
-    }
+    return result, f"({{cpu: {outcome.cost.cpu} | mem: {outcome.cost.memory}}})"
 
 
 def discharge(term: ast.AST, bound: Mapping[str, ast.AST]) -> ast.AST:
@@ -49,8 +64,12 @@ def discharge(term: ast.AST, bound: Mapping[str, ast.AST]) -> ast.AST:
         case ast.Apply(function, argument):
             return ast.Apply(discharge(function, bound), discharge(argument, bound))
         case ast.ForcedBuiltIn(builtin, forces, arguments):
-            arguments = [discharge(argument, bound) for argument in arguments]
-            return ast.ForcedBuiltIn(builtin, forces, arguments)
+            partial: ast.AST = ast.BuiltIn(builtin)
+            for _ in range(forces):
+                partial = ast.Force(partial)
+            for argument in arguments:
+                partial = ast.Apply(partial, discharge(argument, bound))
+            return partial
         case ast.Constr(tag, fields):
             return ast.Constr(tag, [discharge(field, bound) for field in fields])
         case ast.Case(scrutinee, branches):
@@ -66,4 +85,5 @@ def unescape(escape: re.Match[str]) -> str:
 
 
 if __name__ == "__main__":
-    serve("uplc", version("uplc"), {"uplc.evaluate": evaluate})
+    methods = {"uplc.evaluate": evaluate, "uplc.evaluate_flat": evaluate_flat}
+    serve("uplc", version("uplc"), methods)

@@ -1,6 +1,5 @@
-// Writes a machine's value in the syntax of Plutus. The library's own printer
-// takes only terms, and has a dialect of its own: `boolean`, unescaped strings,
-// and a map's keys in place of its values.
+// Writes a term in the syntax of Plutus. The library's own printer has a dialect:
+// `boolean`, unescaped strings, and a map's keys in place of its values.
 
 import {
   DataConstr,
@@ -8,16 +7,6 @@ import {
   DataMap,
   type Data,
 } from "@harmoniclabs/plutus-data";
-import {
-  CEKConst,
-  CEKConstr,
-  CEKDelay,
-  CEKLambda,
-  lookupEnv,
-  PartialBuiltin,
-  type CEKEnv,
-  type CEKValueObj,
-} from "@harmoniclabs/plutus-machine";
 import * as uplc from "@harmoniclabs/uplc";
 
 const { ConstTyTag } = uplc;
@@ -26,45 +15,14 @@ const form = (...parts: string[]): string => `(${parts.join(" ")})`;
 const list = (items: string[]): string => `[${items.join(", ")}]`;
 const variable = (depth: number): string => `v${depth.toString()}`;
 
-/** `depth` counts the binders around the value, which name its own. */
-export function printValue(value: CEKValueObj, depth: number): string {
-  const inner = (part: CEKValueObj) => printValue(part, depth);
-  if (value instanceof CEKConst) return printConstant(value.type, value.value);
-  if (value instanceof CEKLambda) {
-    const body = printTerm(value.body, value.env, depth + 1, 1);
-    return form("lam", variable(depth), body);
-  }
-  if (value instanceof CEKDelay) {
-    return form("delay", printTerm(value.delayedTerm, value.env, depth, 0));
-  }
-  if (value instanceof CEKConstr) {
-    return form("constr", value.index.toString(), ...value.values.map(inner));
-  }
-  if (value instanceof PartialBuiltin) {
-    const builtin = form("builtin", uplc.builtinTagToString(value.builtinTag));
-    const forced =
-      "(force ".repeat(value.forces) + builtin + ")".repeat(value.forces);
-    return value.args.reduce((f, x) => `[${f} ${inner(x)}]`, forced);
-  }
-  return form("error");
-}
-
-/** A closure's body: a variable past its `own` binders is taken from `env`. */
-function printTerm(
-  term: uplc.UPLCTermObj,
-  env: CEKEnv,
-  depth: number,
-  own: number,
-): string {
-  const inner = (part: uplc.UPLCTermObj) => printTerm(part, env, depth, own);
+/** `depth` counts the binders around the term, which name its own. */
+export function printTerm(term: uplc.UPLCTermObj, depth = 0): string {
+  const inner = (part: uplc.UPLCTermObj) => printTerm(part, depth);
   if (term instanceof uplc.UPLCVar) {
-    if (term.deBruijn < own) return variable(depth - 1 - term.deBruijn);
-    const value = lookupEnv(env, term.deBruijn - own);
-    return value ? printValue(value, depth) : "free";
+    return term.deBruijn < depth ? variable(depth - 1 - term.deBruijn) : "free";
   }
   if (term instanceof uplc.Lambda) {
-    const body = printTerm(term.body, env, depth + 1, own + 1);
-    return form("lam", variable(depth), body);
+    return form("lam", variable(depth), printTerm(term.body, depth + 1));
   }
   if (term instanceof uplc.Application) {
     return `[${inner(term.func)} ${inner(term.arg)}]`;
@@ -80,7 +38,10 @@ function printTerm(
   if (term instanceof uplc.UPLCConst) {
     return printConstant(term.type, term.value);
   }
-  return uplc.showUPLC(term as uplc.UPLCTerm);
+  if (term instanceof uplc.Builtin) {
+    return form("builtin", uplc.builtinTagToString(term.builtinTag));
+  }
+  return form("error");
 }
 
 function printConstant(type: uplc.ConstType, value: uplc.ConstValue): string {

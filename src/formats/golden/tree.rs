@@ -15,7 +15,8 @@ use crate::model::{Case, Evidence, Name, Origin, Parity, Rules, Step, as_configu
 /// A golden tree, and what all its cases have in common.
 pub struct Tree<'a> {
     pub layout: Layout<'a>,
-    method: Name,
+    pub method: Name,
+    pub parity: Parity,
     evidence: Evidence,
     rules: Arc<Rules>,
 }
@@ -36,6 +37,7 @@ impl<'a> Tree<'a> {
         Self {
             layout: Layout { corpus, settings },
             method: corpus.method.clone().unwrap_or_else(|| method.into()),
+            parity: Parity::Required,
             evidence: corpus.evidence.unwrap_or(evidence),
             rules: Arc::new(Rules { fields, ..rules.clone() }),
         }
@@ -101,7 +103,7 @@ impl<'a> Tree<'a> {
         // With no output to expect, those that reject cannot be held to those that do not.
         let is_open = step.expected.is_none() && self.layout.may_be_rejected(&input);
         let mut case = Case::new(group, name, origin, vec![step], self.rules.clone());
-        case.parity = if is_open { Parity::BestEffort } else { Parity::Required };
+        case.parity = if is_open { Parity::BestEffort } else { self.parity };
         case.implementations = input.implementations;
         case.description = input.description;
         case

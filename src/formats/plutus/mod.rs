@@ -4,29 +4,38 @@ mod syntax;
 mod tokens;
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::golden::{File, Input, Tree, check_preset, is_skipped, split};
 use super::loader::Loader;
+use crate::config::golden::GoldenTree;
 use crate::config::{Checker, Corpus};
 use crate::formats::Format;
 use crate::formats::survey::{Guess, Survey};
 use crate::json::Value;
-use crate::model::{Diagnostic, Evidence, Normalise, Normaliser, Rules};
+use crate::model::{Diagnostic, Evidence, Normalise, Normaliser, Parity, Rules};
 
-const SETTINGS: &str = r#"
+/// For the programs with this extension, given how they and their results are read.
+fn settings(extension: &str, [program, result]: [&str; 2]) -> GoldenTree {
+    let settings = format!(
+        r#"
 input_field = "program"
+input_as = "{program}"
 expected = [
-  { file = "{stem}.uplc.expected", field = "result", as = "line" },
-  { file = "{stem}.budget.expected", or = ["{stem}.uplc.budget.expected"], field = "budget", as = "line" },
+  {{ file = "{{stem}}.{extension}.expected", field = "result", as = "{result}" }},
+  {{ file = "{{stem}}.budget.expected", or = ["{{stem}}.uplc.budget.expected"], field = "budget", as = "line" }},
 ]
 
 [reject_texts]
 "evaluation failure" = "evaluation-failure"
 "parse error" = "parse-error"
 "parse/decode error" = "parse-error"
-"#;
+"#
+    );
+    toml::from_str(&settings).expect("the preset is valid")
+}
 
 pub struct Plutus;
 
@@ -56,15 +65,30 @@ impl Format for Plutus {
     }
 
     fn read(&self, corpus: &Corpus, rules: Arc<Rules>, loader: &mut Loader) {
-        let settings = toml::from_str(SETTINGS).expect("the preset is valid");
         // The goldens come from the reference evaluator, not from the ones under test.
-        let tree = Tree::new(corpus, settings, "uplc.evaluate", Evidence::Absolute, &rules);
+        let tree =
+            |settings| Tree::new(corpus, settings, "uplc.evaluate", Evidence::Absolute, &rules);
+        let textual = tree(settings("uplc", ["text", "line"]));
         let files = leaf_files(corpus, loader);
         let programs =
             files.iter().filter(|file| is_program(file) && is_named_after_folder(file, loader));
         let inputs: Vec<Input> = programs.cloned().map(Input::from).collect();
-        tree.layout.warn_of_orphans(&files, &inputs, loader);
-        tree.read(inputs, loader);
+        textual.layout.warn_of_orphans(&files, &inputs, loader);
+        textual.read(inputs, loader);
+
+        let mut flat = tree(settings("flat", ["bytes", "bytes"]));
+        flat.method = format!("{}_flat", flat.method).into();
+        // An evaluator need not have a decoder.
+        flat.parity = Parity::Intended;
+        let own = |ending: &str| {
+            let is_own = |file: &&File| {
+                split(&file.relative).1.strip_suffix(ending) == folder_name(file).to_str()
+            };
+            files.iter().filter(is_own).cloned().collect::<Vec<_>>()
+        };
+        let inputs: Vec<Input> = own(".flat").into_iter().map(Input::from).collect();
+        flat.layout.warn_of_orphans(&own(".flat.expected"), &inputs, loader);
+        flat.read(inputs, loader);
     }
 }
 
@@ -90,8 +114,12 @@ fn leaf_files(corpus: &Corpus, loader: &mut Loader) -> Vec<File> {
     leaves
 }
 
+fn folder_name(file: &File) -> &OsStr {
+    file.path.parent().and_then(Path::file_name).unwrap_or_default()
+}
+
 fn is_named_after_folder(program: &File, loader: &mut Loader) -> bool {
-    let folder = program.path.parent().and_then(Path::file_name).unwrap_or_default();
+    let folder = folder_name(program);
     let named = program.path.file_stem() == Some(folder);
     if !named && !is_skipped(program, loader) {
         let cause =

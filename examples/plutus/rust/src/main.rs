@@ -8,7 +8,7 @@ use std::fmt::Display;
 use protocol::{Adapter, Answer, Context, Failure};
 use serde_json::{Value, json};
 use uplc::Language;
-use uplc::ast::{Name, NamedDeBruijn, Program};
+use uplc::ast::{DeBruijn, Name, NamedDeBruijn, Program};
 use uplc::machine::cost_model::ExBudget;
 use uplc::machine::runtime::VAN_ROSSEM_PROTOCOL_VERSION;
 
@@ -18,8 +18,21 @@ const BUDGET: ExBudget = ExBudget { cpu: i64::MAX, mem: i64::MAX };
 fn evaluate(case: &Value, _: &mut Context) -> Answer {
     let source = case["program"].as_str().ok_or("no program")?;
     let program = uplc::parser::program(source).map_err(parse_error)?;
+    let (result, budget) = run(program.try_into().map_err(parse_error)?)?;
+    let result = Program::<Name>::try_from(result)?;
+    Ok(json!({ "result": join_escaped_bytes(&result.to_pretty())?, "budget": budget }))
+}
+
+fn evaluate_flat(case: &Value, _: &mut Context) -> Answer {
+    let bytes = hex::decode(case["program"].as_str().ok_or("no program")?)?;
+    let program = Program::<DeBruijn>::from_flat(&bytes).map_err(parse_error)?;
+    let (result, budget) = run(program.into())?;
+    let result = Program::<DeBruijn>::from(result).to_flat()?;
+    Ok(json!({ "result": hex::encode(result), "budget": budget }))
+}
+
+fn run(program: Program<NamedDeBruijn>) -> Result<(Program<NamedDeBruijn>, String), Failure> {
     let version = program.version;
-    let program = Program::<NamedDeBruijn>::try_from(program).map_err(parse_error)?;
     let outcome = program.eval_version_with_protocol(
         BUDGET,
         &Language::PlutusV3,
@@ -28,11 +41,7 @@ fn evaluate(case: &Value, _: &mut Context) -> Answer {
     let term =
         outcome.result().map_err(|error| Failure::reject(error).with_name("evaluation-failure"))?;
     let ExBudget { cpu, mem } = outcome.cost();
-    let result = Program::<Name>::try_from(Program { version, term })?;
-    Ok(json!({
-        "result": join_escaped_bytes(&result.to_pretty())?,
-        "budget": format!("({{cpu: {cpu} | mem: {mem}}})"),
-    }))
+    Ok((Program { version, term }, format!("({{cpu: {cpu} | mem: {mem}}})")))
 }
 
 /// A refusal before the machine starts: bad syntax, or a free variable.
@@ -62,7 +71,7 @@ fn main() -> std::io::Result<()> {
     Adapter {
         name: "uplc",
         version: "1.1.24",
-        methods: &[("uplc.evaluate", evaluate)],
+        methods: &[("uplc.evaluate", evaluate), ("uplc.evaluate_flat", evaluate_flat)],
         ..Adapter::default()
     }
     .serve()

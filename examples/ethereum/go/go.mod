@@ -5,6 +5,11 @@ go 1.26.8
 require github.com/ethereum/go-ethereum v1.17.11
 
 require (
+	github.com/fjl/jsonw v0.1.0 // indirect
+	github.com/gorilla/websocket v1.4.2 // indirect
+)
+
+require (
 	conformance/adapter v0.0.0
 	github.com/0xPolygonHermez/zisk/ziskasm/lang/go v0.0.0-20261103142117-f557332704da // indirect
 	github.com/ProjectZKM/Ziren/crates/go-runtime/zkvm_runtime v0.0.0-20251001021608-1fe7b43fc4d6 // indirect

@@ -1,42 +1,48 @@
 """The adapter for py-evm."""
 
 import re
-from collections import defaultdict
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import rlp  # type: ignore[import-untyped]
+from ckzg import load_trusted_setup  # type: ignore[import-not-found]
 from eth.abc import SignedTransactionAPI, StateAPI
-from eth.constants import BLANK_ROOT_HASH
-from eth.db.atomic import AtomicDB
+from eth.exceptions import InsufficientFunds, OutOfGas
+from eth.precompiles import point_evaluation
 from eth.rlp.headers import BlockHeader
 from eth.rlp.logs import Log
+from eth.vm import forks
 from eth.vm.execution_context import ExecutionContext
-from eth.vm.forks.cancun import CancunVM
 from eth.vm.forks.frontier.validation import (
     validate_frontier_transaction_against_header,
 )
-from eth.vm.forks.london import LondonVM
-from eth.vm.forks.paris import ParisVM
-from eth.vm.forks.prague import PragueVM
-from eth.vm.forks.shanghai import ShanghaiVM
 from eth_hash.auto import keccak
 from eth_keys.datatypes import PrivateKey
 from eth_typing import Address, BlockNumber, Hash32
 from eth_utils.exceptions import ValidationError
 from eth_utils.hexadecimal import decode_hex, encode_hex
 from protocol import Context, Json, Unsupported, serve
+from state import dump, load
 from tracer import Tracer
 
-CHAIN_ID = 1
 FORKS: dict[str, Any] = {
-    "London": LondonVM,
-    "Paris": ParisVM,
-    "Shanghai": ShanghaiVM,
-    "Cancun": CancunVM,
-    "Prague": PragueVM,
+    "Frontier": forks.frontier.FrontierVM,
+    "Homestead": forks.homestead.HomesteadVM,
+    "EIP150": forks.tangerine_whistle.TangerineWhistleVM,
+    "EIP158": forks.spurious_dragon.SpuriousDragonVM,
+    "Byzantium": forks.byzantium.ByzantiumVM,
+    "Constantinople": forks.constantinople.ConstantinopleVM,
+    "ConstantinopleFix": forks.petersburg.PetersburgVM,
+    "Istanbul": forks.istanbul.IstanbulVM,
+    "Berlin": forks.berlin.BerlinVM,
+    "London": forks.london.LondonVM,
+    "Paris": forks.paris.ParisVM,
+    "Shanghai": forks.shanghai.ShanghaiVM,
+    "Cancun": forks.cancun.CancunVM,
+    "Prague": forks.prague.PragueVM,
 }
-# py-evm refuses every transaction with one class, so only the message tells why.
+# Only the message tells why py-evm refuses a transaction.
 EXCEPTIONS = {
     "Insufficient gas": "INTRINSIC_GAS_TOO_LOW",
     "Message.gas cannot be negative": "INTRINSIC_GAS_TOO_LOW",
@@ -45,11 +51,15 @@ EXCEPTIONS = {
     "cannot afford": "INSUFFICIENT_ACCOUNT_FUNDS",
     "not have enough balance": "INSUFFICIENT_ACCOUNT_FUNDS",
     "insufficient funds": "INSUFFICIENT_ACCOUNT_FUNDS",
+    "Insufficient funds": "INSUFFICIENT_ACCOUNT_FUNDS",
+    "exceeds EIP-3860 limit": "INITCODE_SIZE_EXCEEDED",
     "at least one blob": "TYPE_3_TX_ZERO_BLOBS",
+    "expected KZG version": "TYPE_3_TX_INVALID_BLOB_VERSIONED_HASH",
     "current blob base fee": "INSUFFICIENT_MAX_FEE_PER_BLOB_GAS",
 }
 
-Slots = defaultdict[Address, set[int]]
+# py-evm would read KZG's trusted setup at every call, which takes seconds.
+point_evaluation.load_trusted_setup = cache(load_trusted_setup)  # type: ignore[attr-defined]
 
 
 def block_context(env: Json) -> ExecutionContext:
@@ -62,63 +72,29 @@ def block_context(env: Json) -> ExecutionContext:
         mix_hash=Hash32(decode_hex(env["random"])),
         gas_limit=int(env["gasLimit"], 16),
         prev_hashes=(Hash32(keccak(b"%d" % n)) for n in reversed(range(number))),
-        chain_id=CHAIN_ID,
+        chain_id=int(env.get("chainId", "0x1"), 16),
         base_fee_per_gas=int(env["baseFee"], 16),
         excess_blob_gas=int(env["excessBlobGas"], 16),
     )
 
 
-def recording(base: Any, written: Slots) -> Any:
-    """Notes the keys that are written, since py-evm's tries keep only their hashes."""
-
-    class Recording(base):  # type: ignore[misc]
-        def set_balance(self, address: Address, balance: int) -> None:
-            written.setdefault(address, set())
-            super().set_balance(address, balance)
-
-        def increment_nonce(self, address: Address) -> None:
-            written.setdefault(address, set())
-            super().increment_nonce(address)
-
-        def set_storage(self, address: Address, slot: int, value: int) -> None:
-            written[address].add(slot)
-            super().set_storage(address, slot, value)
-
-    return Recording
+def authorization(entry: Json) -> Json:
+    names = {"chainId": "chain_id", "yParity": "y_parity"}
+    numbers = {names.get(key, key): int(value, 16) for key, value in entry.items()}
+    return numbers | {"address": decode_hex(entry["address"])}
 
 
-def load(state: StateAPI, accounts: Json) -> None:
-    for text, account in accounts.items():
-        address = Address(decode_hex(text))
-        state.set_balance(address, int(account["balance"], 16))
-        state.set_nonce(address, int(account["nonce"], 16))
-        state.set_code(address, decode_hex(account["code"]))
-        for slot, value in account["storage"].items():
-            state.set_storage(address, int(slot, 16), int(value, 16))
-    state.persist()
-    # Otherwise loading an account would count as warming it.
-    state.lock_changes()
-
-
-def dump(state: StateAPI, written: Slots) -> Json:
-    return {
-        encode_hex(address): {
-            "balance": hex(state.get_balance(address)),
-            "nonce": hex(state.get_nonce(address)),
-            "code": encode_hex(state.get_code(address)),
-            "storage": {
-                hex(slot): hex(value)
-                for slot in sorted(slots)
-                if (value := state.get_storage(address, slot))
-            },
-        }
-        for address, slots in sorted(written.items())
-        if state.account_exists(address)
-    }
-
-
-def sign(builder: Any, tx: Json) -> SignedTransactionAPI:
-    names = ["", "access_list_", "dynamic_fee_", "blob_"]
+def sign(builder: Any, tx: Json, chain_id: int) -> SignedTransactionAPI:
+    signed: SignedTransactionAPI
+    if "txbytes" in tx:
+        signed = builder.decode(decode_hex(tx["txbytes"]))
+        signed.validate()
+        return signed
+    if "secretKey" not in tx:
+        raise Unsupported("a transaction with no signature")
+    key = PrivateKey(decode_hex(tx["secretKey"]))
+    chain_id = int(tx["chainId"], 16) if "chainId" in tx else chain_id
+    kind = ["", "access_list", "dynamic_fee", "blob", "set_code"][tx["type"]]
     fields: dict[str, Any] = {
         "nonce": int(tx["nonce"], 16),
         "gas": int(tx["gasLimit"], 16),
@@ -126,38 +102,42 @@ def sign(builder: Any, tx: Json) -> SignedTransactionAPI:
         "value": int(tx["value"], 16),
         "data": decode_hex(tx["data"]),
     }
-    for key, name in [
+    for price, name in [
         ("gasPrice", "gas_price"),
         ("maxFeePerGas", "max_fee_per_gas"),
         ("maxPriorityFeePerGas", "max_priority_fee_per_gas"),
         ("maxFeePerBlobGas", "max_fee_per_blob_gas"),
     ]:
-        if key in tx:
-            fields[name] = int(tx[key], 16)
+        if price in tx:
+            fields[name] = int(tx[price], 16)
     if "blobVersionedHashes" in tx:
         fields["blob_versioned_hashes"] = [*map(decode_hex, tx["blobVersionedHashes"])]
+    if "authorizationList" in tx:
+        fields["authorization_list"] = [*map(authorization, tx["authorizationList"])]
 
-    if tx["type"] == 0:
+    if not kind:
         unsigned = builder.create_unsigned_transaction(**fields)
-    elif tx["type"] < len(names):
-        access_list = [
-            (decode_hex(entry["address"]), [int(k, 16) for k in entry["storageKeys"]])
-            for entry in tx["accessList"]
-        ]
-        create = getattr(builder, f"new_unsigned_{names[tx['type']]}transaction")
-        unsigned = create(chain_id=CHAIN_ID, access_list=access_list, **fields)
-    else:
-        raise Unsupported(f"transaction type {tx['type']}")
-    signed: SignedTransactionAPI = unsigned.as_signed_transaction(
-        PrivateKey(decode_hex(tx["secretKey"]))
-    )
+        # No fork before EIP-155 takes a chain id, and every fork takes none.
+        chain = {"chain_id": chain_id} if "chainId" in tx else {}
+        signed = unsigned.as_signed_transaction(key, **chain)
+        return signed
+    access_list = [
+        (decode_hex(entry["address"]), [int(k, 16) for k in entry["storageKeys"]])
+        for entry in tx["accessList"]
+    ]
+    create = getattr(builder, f"new_unsigned_{kind}_transaction", None)
+    if create is None:
+        # The fork's builder has no such type.
+        raise ValidationError(f"TYPE_{tx['type']}_TX_PRE_FORK")
+    unsigned = create(chain_id=chain_id, access_list=access_list, **fields)
+    signed = unsigned.as_signed_transaction(key)
     return signed
 
 
 def execute(vm: Any, state: StateAPI, tx: Json) -> Json:
     """Makes the calls of `VM.apply_transaction`, which itself needs a whole chain."""
     header = BlockHeader(difficulty=0, block_number=0, gas_limit=state.gas_limit)
-    signed = sign(vm.get_transaction_builder(), tx)
+    signed = sign(vm.get_transaction_builder(), tx, state.execution_context.chain_id)
     validate_frontier_transaction_against_header(vm, header, signed)
     computation = state.apply_transaction(signed)
     logs = [Log(*entry) for entry in computation.get_log_entries()]
@@ -190,25 +170,23 @@ def refused(message: str) -> Json:
 def transact(case: Json, context: Context) -> Json:
     if case["fork"] not in FORKS:
         raise Unsupported(f"fork {case['fork']}")
+    if "blobSchedule" in case["env"]:
+        raise Unsupported("another blob schedule")
     vm = FORKS[case["fork"]]
-    written: Slots = defaultdict(set)
+    state, written = load(vm.get_state_class(), block_context(case["env"]), case["pre"])
     tracer = Tracer(context)
-    state_class = recording(vm.get_state_class(), written)
-    state_class.computation_class = tracer.watching(state_class.computation_class)
-    state = state_class(AtomicDB(), block_context(case["env"]), BLANK_ROOT_HASH)
-    load(state, case["pre"])
+    type(state).computation_class = tracer.watching(state.computation_class)
     before = state.snapshot()
     try:
         output = execute(vm, state, case["transaction"])
-    except ValidationError as error:
+    # py-evm finds two faults of a transaction only as it starts the first frame.
+    except (ValidationError, InsufficientFunds, OutOfGas) as error:
         state.revert(before)
         output = refused(str(error))
     tracer.attach(int(output["gasUsed"], 16))
+    accounts = dump(state, written)
     state.persist()
-    return output | {
-        "stateRoot": encode_hex(state.state_root),
-        "accounts": dump(state, written),
-    }
+    return output | {"stateRoot": encode_hex(state.state_root), "accounts": accounts}
 
 
 if __name__ == "__main__":

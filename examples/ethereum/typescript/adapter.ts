@@ -3,10 +3,11 @@
 import { readFileSync } from "node:fs";
 
 import { createBlock } from "@ethereumjs/block";
-import { Common, type CustomCrypto, Mainnet } from "@ethereumjs/common";
+import { Common, type CustomCrypto, Hardfork, Mainnet } from "@ethereumjs/common";
 import { createEVM, EVMMockBlockchain } from "@ethereumjs/evm";
 import { RLP } from "@ethereumjs/rlp";
-import { createTx, type TypedTxData } from "@ethereumjs/tx";
+import { Caches } from "@ethereumjs/statemanager";
+import { createTx, createTxFromRLP, type TypedTxData } from "@ethereumjs/tx";
 import {
   bigIntToHex,
   bytesToHex,
@@ -36,13 +37,30 @@ type EnvKey =
 
 interface Input {
   fork: string;
-  env: Record<EnvKey, Hex>;
+  env: Record<EnvKey, Hex> & { chainId?: Hex; blobSchedule?: object };
   pre: Accounts;
   /** Its other keys have the names that ethereumjs gives them. */
-  transaction: { type: number; to: Hex | null; secretKey: Hex };
+  transaction: { type: number; to: Hex | null; secretKey?: Hex; txbytes?: Hex; chainId?: Hex };
 }
 
-const FORKS = ["London", "Paris", "Shanghai", "Cancun", "Prague"];
+/** ethereumjs's name for each fork. */
+const FORKS: Record<string, Hardfork> = {
+  Frontier: Hardfork.Chainstart,
+  Homestead: Hardfork.Homestead,
+  EIP150: Hardfork.TangerineWhistle,
+  EIP158: Hardfork.SpuriousDragon,
+  Byzantium: Hardfork.Byzantium,
+  Constantinople: Hardfork.Constantinople,
+  ConstantinopleFix: Hardfork.Petersburg,
+  Istanbul: Hardfork.Istanbul,
+  Berlin: Hardfork.Berlin,
+  London: Hardfork.London,
+  Paris: Hardfork.Paris,
+  Shanghai: Hardfork.Shanghai,
+  Cancun: Hardfork.Cancun,
+  Prague: Hardfork.Prague,
+  Osaka: Hardfork.Osaka,
+};
 
 // ethereumjs refuses every transaction with one class, so only the message tells why.
 const EXCEPTIONS = Object.entries({
@@ -57,7 +75,15 @@ const EXCEPTIONS = Object.entries({
   INITCODE_SIZE_EXCEEDED: /initcode size of this transaction is too large/,
   INSUFFICIENT_MAX_FEE_PER_BLOB_GAS: /less than block blobGasPrice/,
   TYPE_3_TX_ZERO_BLOBS: /at least one blob/,
-  TYPE_3_TX_CONTRACT_CREATION: /cannot be used to create contracts/,
+  TYPE_3_TX_BLOB_COUNT_EXCEEDED: /exceed maximum blob gas|blobs exceeds max/,
+  TYPE_3_TX_INVALID_BLOB_VERSIONED_HASH: /does not start with KZG/,
+  TYPE_N_TX_CONTRACT_CREATION: /cannot (be used to )?create contracts/,
+  TYPE_4_EMPTY_AUTHORIZATION_LIST: /authorization list is empty/,
+  TYPE_N_TX_PRE_FORK: /EIP-\d+ not enabled/,
+  GAS_LIMIT_EXCEEDS_MAXIMUM: /maximum allowed by EIP-7825/,
+  INVALID_CHAINID: /not matching the derived chain ID|Incompatible EIP155/,
+  INVALID_SIGNATURE_VRS: /Invalid Signature/,
+  RLP_INVALID_VALUE: /^value cannot exceed MAX_INTEGER/,
 });
 
 const customCrypto: CustomCrypto = {};
@@ -70,15 +96,20 @@ class Chain extends EVMMockBlockchain {
   }
 }
 
-function makeBlock({ fork, env }: Input, common: Common) {
+function rules(hardfork: string, chainId = "0x1") {
+  const chain = { ...Mainnet, chainId };
+  return new Common({ chain, hardfork, customCrypto });
+}
+
+function makeBlock({ env }: Input, common: Common) {
   const header = {
     coinbase: env.coinbase,
     number: env.number,
     timestamp: env.timestamp,
     gasLimit: env.gasLimit,
-    baseFeePerGas: env.baseFee,
     mixHash: env.random,
-    difficulty: fork === "London" ? env.difficulty : 0,
+    difficulty: common.gteHardfork(Hardfork.Paris) ? 0 : env.difficulty,
+    ...(common.isActivatedEIP(1559) && { baseFeePerGas: env.baseFee }),
     ...(common.isActivatedEIP(4844) && { excessBlobGas: env.excessBlobGas }),
   };
   const options = { common, skipConsensusFormatValidation: true };
@@ -86,9 +117,17 @@ function makeBlock({ fork, env }: Input, common: Common) {
 }
 
 function sign({ transaction }: Input, common: Common) {
+  const { secretKey, txbytes, type, chainId } = transaction;
+  if (txbytes) return createTxFromRLP(hexToBytes(txbytes), { common });
+  if (!secretKey) throw new Unsupported("a transaction with no signature");
   const data = { ...transaction, to: transaction.to ?? undefined };
-  const tx = createTx(data as TypedTxData, { common });
-  return tx.sign(hexToBytes(transaction.secretKey));
+  if (type > 0 || !chainId) {
+    return createTx(data as TypedTxData, { common }).sign(hexToBytes(secretKey));
+  }
+  // A legacy transaction names its chain only in its signature.
+  const own = rules(common.hardfork(), chainId);
+  const tx = createTx(data as TypedTxData, { common: own });
+  return createTxFromRLP(tx.sign(hexToBytes(secretKey)).serialize(), { common });
 }
 
 /** Returns the result, or the name of the exception that refused the transaction. */
@@ -105,17 +144,17 @@ async function execute(vm: VM, input: Input): Promise<RunTxResult | string> {
     }
     const known = EXCEPTIONS.find(([, pattern]) => pattern.test(message));
     if (!known) throw error;
-    return known[0];
+    return known[0].replace("_N_", `_${String(input.transaction.type)}_`);
   }
 }
 
 async function run(input: Input, context: Context) {
-  const { fork, transaction } = input;
-  if (!FORKS.includes(fork)) throw new Unsupported(`fork ${fork}`);
-  if (transaction.type > 3) throw new Unsupported("this transaction type");
-  const hardfork = fork.toLowerCase();
-  const common = new Common({ chain: Mainnet, hardfork, customCrypto });
-  const stateManager = new State({ common });
+  const { fork, env, transaction } = input;
+  const hardfork = FORKS[fork];
+  if (!hardfork) throw new Unsupported(`fork ${fork}`);
+  if (env.blobSchedule) throw new Unsupported("another blob schedule");
+  const common = rules(hardfork, env.chainId);
+  const stateManager = new State({ common, caches: new Caches() });
   await stateManager.load(input.pre);
   const options = { common, stateManager, blockchain: new Chain() };
   const evm = await createEVM(options);

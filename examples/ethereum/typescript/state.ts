@@ -53,6 +53,7 @@ export class State extends MerkleStateManager {
         await this.putStorage(address, word(BigInt(slot)), word(BigInt(value)));
       }
     }
+    await this.flush();
   }
 
   async dump(): Promise<Accounts> {

@@ -29,16 +29,19 @@ fn transact(input: &Value, context: &mut Context) -> Answer {
     let mut state = State::builder().with_cached_prestate(input.state()).build();
     let mut tracer = Tracer::new(context);
 
-    let outcome = revm::Context::mainnet()
-        .with_cfg(config)
-        .with_block(block)
-        .with_db(&mut state)
-        .build_mainnet_with_inspector(&mut tracer)
-        .inspect_tx_commit(input.transaction.env()?);
+    let outcome = input.transaction.env(config.chain_id)?.map(|transaction| {
+        revm::Context::mainnet()
+            .with_cfg(config)
+            .with_block(block)
+            .with_db(&mut state)
+            .build_mainnet_with_inspector(&mut tracer)
+            .inspect_tx_commit(transaction)
+    });
     let (result, exception) = match outcome {
-        Ok(result) => (Some(result), None),
-        Err(EVMError::Transaction(refusal)) => (None, Some(exception_name(&refusal))),
-        Err(error) => return Err(Failure::internal(error)),
+        None => (None, Some("RLP_INVALID_VALUE".to_owned())),
+        Some(Ok(result)) => (Some(result), None),
+        Some(Err(EVMError::Transaction(refusal))) => (None, Some(exception_name(&refusal))),
+        Some(Err(error)) => return Err(Failure::internal(error)),
     };
     let result = result.as_ref();
     let gas_used = result.map_or(0, ExecutionResult::tx_gas_used);
@@ -63,9 +66,10 @@ fn exception_name(refusal: &InvalidTransaction) -> String {
         PriorityFeeGreaterThanMaxFee => "PRIORITY_GREATER_THAN_MAX_FEE_PER_GAS",
         GasPriceLessThanBasefee => "INSUFFICIENT_MAX_FEE_PER_GAS",
         CallerGasLimitMoreThanBlock => "GAS_ALLOWANCE_EXCEEDED",
-        CallGasCostMoreThanGasLimit { .. } | GasFloorMoreThanGasLimit { .. } => {
-            "INTRINSIC_GAS_TOO_LOW"
-        }
+        CallGasCostMoreThanGasLimit { .. } => "INTRINSIC_GAS_TOO_LOW",
+        GasFloorMoreThanGasLimit { .. } => "INTRINSIC_GAS_BELOW_FLOOR_GAS_COST",
+        TxGasLimitGreaterThanCap { .. } => "GAS_LIMIT_EXCEEDS_MAXIMUM",
+        InvalidChainId => "INVALID_CHAINID",
         RejectCallerWithCode => "SENDER_NOT_EOA",
         LackOfFundForMaxFee { .. } => "INSUFFICIENT_ACCOUNT_FUNDS",
         OverflowPaymentInTransaction => "GASLIMIT_PRICE_PRODUCT_OVERFLOW",
@@ -76,6 +80,11 @@ fn exception_name(refusal: &InvalidTransaction) -> String {
         BlobGasPriceGreaterThanMax { .. } => "INSUFFICIENT_MAX_FEE_PER_BLOB_GAS",
         EmptyBlobs => "TYPE_3_TX_ZERO_BLOBS",
         BlobCreateTransaction => "TYPE_3_TX_CONTRACT_CREATION",
+        TooManyBlobs { .. } => "TYPE_3_TX_BLOB_COUNT_EXCEEDED",
+        BlobVersionNotSupported => "TYPE_3_TX_INVALID_BLOB_VERSIONED_HASH",
+        Eip4844NotSupported => "TYPE_3_TX_PRE_FORK",
+        EmptyAuthorizationList => "TYPE_4_EMPTY_AUTHORIZATION_LIST",
+        Eip7702NotSupported => "TYPE_4_TX_PRE_FORK",
         other => return other.to_string(),
     };
     name.to_owned()

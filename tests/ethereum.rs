@@ -161,6 +161,7 @@ fn indexes_select_by_number_list_range_and_label() {
         ("1-2", "spps"),
         ("':label x'", "pssp"),
         ("[0-1, 3]", "ppsp"),
+        ("[0, 3-9, 12]", "pssp"),
     ] {
         let expect = format!("{{indexes: {{data: {selector}}}, network: Cancun, result: {{}}}}");
         let run = answered(with_filler("", data, &expect), json!({"exception": null}));
@@ -279,6 +280,14 @@ fn source_code_with_no_twin_and_no_compiler_skips_its_cases() {
 }
 
 #[test]
+fn a_git_lfs_pointer_in_place_of_a_filled_test_is_an_error_and_no_skip() {
+    let text = filler("{ (STOP) }", "''", ANYTHING);
+    let project = project("filled = 'filled'", "tFiller.yml", text);
+    project.write("filled/t.json", "version https://git-lfs.github.com/spec/v1\noid 1\nsize 9\n");
+    project.run(&["--no-run"]).exits(2).says("filled/t.json: is a Git LFS pointer");
+}
+
+#[test]
 fn a_compiler_gets_the_source_and_its_options() {
     let compiled = |script: &str| {
         let keys = format!("compilers.yul = {}", json!(["sh", "-c", script]));
@@ -336,9 +345,148 @@ fn files_past_a_limit_are_refused() {
     let aliases = format!("a0: &a0 x\n{}", (0..12).map(level).collect::<String>());
     let many = format!("[{}]", "1,".repeat(400));
     let combinations = filler("", "''", ANYTHING).replace("[50000]", &many).replace("[0]", &many);
-    for text in [aliases, combinations, format!("{}{}", "[".repeat(100), "]".repeat(100))] {
+    let nested = (0..70).map(|n| format!("a{}: &a{0} [*a{n}]\n", n + 1));
+    let nested = format!("a0: &a0 x\n{}", nested.collect::<String>());
+    for text in [aliases, nested, combinations, format!("{}{}", "[".repeat(100), "]".repeat(100))] {
         project("", "tFiller.yml", text).run(&["--no-run"]).exits(2).says("the limit of");
     }
+}
+
+/// What the filler with these changes sends.
+fn sent_after(changes: &[(&str, &str)]) -> Value {
+    let text = changes.iter().fold(filler("0x01", "''", ANYTHING), |text, (old, new)| {
+        assert!(text.contains(old), "{old}");
+        text.replace(old, new)
+    });
+    inputs(&project("", "tFiller.yml", text), &[]).remove(0)
+}
+
+#[test]
+fn loose_spellings_of_a_filler_read_like_the_strict_ones() {
+    let strict = sent_after(&[]);
+    for change in [
+        ("1_000", "3e8"),
+        ("10: 0x0a", "0a: 0a"),
+        ("10: 0x0a", "10: 0x0a, 0x0a: 10"),
+        ("'0x01'", "':raw 0x 0 1 # push'"),
+        ("storage: {10: 0x0a, 2: 0}}", "storage: {\n    10: 0x0a\n    }\n    }"),
+        ("code: '0x01'", "code: ':raw\n    0x01'"),
+    ] {
+        assert_eq!(sent_after(&[change]), strict, "{change:?}");
+    }
+}
+
+#[test]
+fn an_abi_number_past_256_bits_loses_its_high_bits() {
+    let wide = format!(":abi f(uint) 0x1{:064x}", 7);
+    let sent = sent_after(&[("0x01", &wide)]);
+    assert_eq!(sent["pre"][C0DE]["code"], format!("0x693c6139{:064x}", 7));
+}
+
+#[test]
+fn solidity_is_known_by_its_pragma() {
+    let keys = "compilers.solidity = ['sh', '-c', 'grep -q contract && echo 0x6003']";
+    let text = filler("pragma solidity ^0.8; contract T {}", "''", ANYTHING);
+    assert_eq!(code_sent(&project(keys, "tFiller.yml", text)), "0x6003");
+}
+
+#[test]
+fn the_random_value_is_the_difficulty_unless_it_is_given() {
+    let random = |env| sent_after(&[("currentNumber: 7", env)])["env"]["random"].take();
+    assert_eq!(random("currentDifficulty: 0x100"), word(0x100));
+    assert_eq!(random("currentDifficulty: 0x100, currentRandom: 5"), word(5));
+}
+
+#[test]
+fn a_broken_test_is_named_and_the_rest_of_its_file_is_read() {
+    let good = filler("", "''", ANYTHING);
+    let bad = |name: &str| good.replace("t:\n", name).replace("Berlin", "Berln");
+    let both = format!("{}{}", bad("u:\n"), bad("v:\n"));
+    project("", "tFiller.yml", both).run(&["--no-run"]).exits(2).says("yml:6:").says("yml:12:");
+
+    let text = format!("{}{good}", bad("u:\n  exceptions: [unknown network]\n"));
+    let project = project("", "tFiller.yml", text);
+    project.write("tests/vectors.json", r#"[{"input": "00"}]"#);
+    let run = project.run(&["--list"]).exits(0).says("`u` is broken on purpose");
+    assert_eq!(run.stdout, "tFiller/t_d0_g0_v0\n");
+    run.says("vectors.json").says("is no state test");
+}
+
+/// A test as execution-spec-tests writes it, with one transaction for one fork.
+fn fixture(fork: &str) -> Value {
+    let mut entry = post(0);
+    entry["txbytes"] = "0x04C0".into();
+    entry["state"] = json!({});
+    let mut test = filled(json!({fork: [entry]}))["t"].take();
+    let schedule = json!({"target": "0x06", "max": "0x09", "baseFeeUpdateFraction": "0x4c6964"});
+    test["config"] = json!({"chainid": "0x01", "blobSchedule": {"Prague": schedule}});
+    test["transaction"] = json!({
+        "chainId": "0x01", "nonce": "0x00", "maxPriorityFeePerGas": "0x00", "maxFeePerGas": "0x07",
+        "gasLimit": ["0x010000"], "to": C0DE, "value": ["0x00"], "data": ["0x"], "accessLists": [[]],
+        "sender": C0DE, "secretKey": word(1),
+        "authorizationList": [{
+            "chainId": "0x00", "address": C0DE, "nonce": "0x01", "v": "0x01", "yParity": "0x01",
+            "r": "0x02", "s": "0x03", "signer": C0DE
+        }]
+    });
+    test
+}
+
+fn fixture_sent(change: impl FnOnce(&mut Value)) -> Value {
+    let mut test = fixture("Prague");
+    change(&mut test);
+    inputs(&project("fork = 'Prague'", "t.json", json!({"t": test})), &[]).remove(0)
+}
+
+#[test]
+fn authorizations_reach_the_adapter_without_their_signer() {
+    let sent = fixture_sent(|_| ());
+    let authorization = json!({
+        "chainId": "0x0", "address": C0DE, "nonce": "0x1", "yParity": "0x1", "r": "0x2", "s": "0x3"
+    });
+    assert_eq!(sent["transaction"]["authorizationList"], json!([authorization]));
+    assert_eq!(sent["transaction"]["type"], 4);
+    assert_eq!(sent["transaction"].get("txbytes"), None);
+}
+
+#[test]
+fn a_test_with_no_key_sends_its_sender_and_its_signed_bytes() {
+    let sent =
+        fixture_sent(|test| drop(test["transaction"].as_object_mut().unwrap().remove("secretKey")));
+    assert_eq!([&sent["transaction"]["sender"], &sent["transaction"]["txbytes"]], [C0DE, "0x04c0"]);
+}
+
+#[test]
+fn a_chain_that_is_not_the_usual_one_reaches_the_adapter() {
+    let usual = fixture_sent(|_| ());
+    assert_eq!([usual["env"].get("chainId"), usual["env"].get("blobSchedule")], [None, None]);
+    let sent = fixture_sent(|test| {
+        test["config"]["chainid"] = "0x05".into();
+        test["config"]["blobSchedule"]["Prague"]["max"] = "0x0c".into();
+        test["env"]["slotNumber"] = "0x09".into();
+    });
+    assert_eq!([&sent["env"]["chainId"], &sent["transaction"]["chainId"]], ["0x5", "0x1"]);
+    assert_eq!([&sent["env"]["blobSchedule"]["max"], &sent["env"]["slotNumber"]], ["0xc", "0x9"]);
+}
+
+#[test]
+fn a_value_that_only_the_parent_block_implies_is_not_guessed() {
+    let mut test = fixture("Cancun");
+    test["env"]["parentBaseFee"] = "0x07".into();
+    let run = project("", "t.json", json!({"t": test})).run(&["--json"]).exits(2);
+    assert!(run.column("/reason")[0].contains("no `currentBaseFee`"));
+}
+
+#[test]
+fn each_filled_test_can_run_on_its_newest_fork() {
+    let mut both = fixture("Osaka");
+    both["post"]["Berlin"] = json!([post(0)]);
+    let tests = project("fork = 'newest'", "t.json", json!({"a": both, "b": fixture("Paris")}));
+    tests.write("tests/tFiller.yml", filler("", "''", ANYTHING));
+    let forks: Vec<_> = inputs(&tests, &[]).iter().map(|input| input["fork"].clone()).collect();
+    assert_eq!(forks, ["Osaka", "Paris", "Cancun"]);
+    let unknown = project("fork = 'newest'", "t.json", json!({"a": fixture("Later")}));
+    unknown.run(&[]).exits(2).says("unknown fork `Later`");
 }
 
 /// EVMs that each leave their number in slot 1, after a step that costs it.

@@ -52,7 +52,7 @@ pub struct Corpus {
     pub json: Option<JsonCases>,
     /// The program that prints the vectors, one a line.
     pub command: Option<Argv>,
-    /// The fork whose cases are read.
+    /// The fork whose cases are read; or `newest`, for the newest that each test is filled for.
     pub fork: Option<String>,
     /// The folder of the tests that were filled from the fillers.
     pub filled: Option<PathBuf>,

@@ -65,8 +65,10 @@ fn argument(kind: &str, value: &str) -> Result<Argument, String> {
         ("bool", None) => {
             ["false", "true", "0", "1"].iter().position(|v| *v == value).map(|n| U256::from(n % 2))
         }
-        ("uint", None | Some(8..=256)) => {
-            Some(scalar::number(value)?).filter(|n| n.bit_len() <= size.unwrap_or(256))
+        // Upstream's filler drops the high bits, and its tests were filled so.
+        ("uint", None | Some(256)) => Some(scalar::wrapped(value)?),
+        ("uint", Some(bits @ 8..256)) => {
+            Some(scalar::number(value)?).filter(|n| n.bit_len() <= bits)
         }
         ("int", None | Some(8..=256)) => signed(value, size.unwrap_or(256))?,
         _ => return Err(format!("`:abi` does not know the type {}", brief(kind))),

@@ -32,6 +32,14 @@ fn first_word(text: &str) -> (&str, &str) {
         .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
+/// Hex that may be laid out with blanks, hyphens and `#` comments.
+fn raw(text: &str) -> Result<Vec<u8>, String> {
+    let code = text.lines().map(|line| line.split_once('#').map_or(line, |(code, _)| code));
+    let digits: String =
+        code.flat_map(str::chars).filter(|c| !c.is_whitespace() && *c != '-').collect();
+    scalar::bytes(&digits)
+}
+
 /// The name after `:label`, if there is one, and the rest.
 pub fn split_label(text: &str) -> (Option<&str>, &str) {
     match first_word(text) {
@@ -58,7 +66,7 @@ impl<'a> Code<'a> {
         place: Place,
     ) -> Parsed<Result<String, String>> {
         let bytes = match first_word(text) {
-            (":raw", hex) => scalar::bytes(hex),
+            (":raw", hex) => raw(hex),
             (":asm", source) => assembler::assemble(source).map_err(|flaw| flaw.cause),
             (":abi", call) if !call.contains('[') => abi::encode(call),
             _ => match self.source(text) {
@@ -91,6 +99,7 @@ impl<'a> Code<'a> {
                 Some(contracts) => Source { language: "solidity", text: contracts, options: rest },
                 None => plain("solidity", rest),
             },
+            _ if text.contains("pragma solidity") => plain("solidity", text),
             _ if text.starts_with(['{', '(', ';']) => plain("lll", text),
             _ => return None,
         })

@@ -1,6 +1,6 @@
 //! Finds the filled test that was made from a filler, for its compiled code.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,23 +10,29 @@ use walkdir::WalkDir;
 use super::tree::Tree;
 use crate::files::MAX_FILE_BYTES;
 use crate::formats::content::read_text;
+use crate::model::Diagnostic;
 
 pub struct FilledFiles {
     folder: PathBuf,
     /// The files below `folder` by name, listed when a filled test is first not in its usual place.
     by_name: OnceCell<HashMap<OsString, Vec<PathBuf>>>,
+    /// Files that are there and cannot be read. Passed over, they would turn cases into skips.
+    pub unreadable: RefCell<Vec<Diagnostic>>,
 }
 
 impl FilledFiles {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, by_name: OnceCell::new() }
+        Self { folder, by_name: OnceCell::new(), unreadable: RefCell::default() }
     }
 
     /// The test named `test` in a filled file whose `_info.source` names `filler`.
     pub fn find(&self, filler: &Path, test: &str) -> Option<Tree> {
         let name = format!("{}.json", filler.file_stem()?.to_str()?.strip_suffix("Filler")?);
         let read = |path: &PathBuf| {
-            let file = Tree::from_json(&read_text(path, "", MAX_FILE_BYTES).ok()?).ok()?;
+            let text =
+                path.exists().then(|| read_text(path, &path.to_string_lossy(), MAX_FILE_BYTES))?;
+            let text = text.map_err(|problem| self.unreadable.borrow_mut().push(problem)).ok()?;
+            let file = Tree::from_json(&text).ok()?;
             let filled_test = file.get(test)?;
             let source = Path::new(filled_test.get("_info")?.get("source")?.text().ok()?);
             let shared =

@@ -5,12 +5,13 @@ use std::collections::btree_map::Entry;
 use super::code::{Code, Place, split_label};
 use super::expect::{ANY, Expected, ExpectedAccount, Outcomes, exception};
 use super::fork::Fork;
-use super::scalar::{address, quantity};
-use super::test::{AXES, Test, keyed};
+use super::scalar::written;
+use super::test::{AXES, Test, by_address, slots};
 use super::tree::{Parsed, Tree};
 use crate::model::suggestion;
 
-pub fn outcomes(tree: &Tree, test: &Test, fork: Fork, code: &mut Code) -> Parsed<Outcomes> {
+pub fn outcomes(tree: &Tree, test: &Test, code: &mut Code) -> Parsed<Outcomes> {
+    let fork = test.fork;
     tree.allow(&[
         "_info",
         "env",
@@ -23,6 +24,10 @@ pub fn outcomes(tree: &Tree, test: &Test, fork: Fork, code: &mut Code) -> Parsed
         "verify",
         "verifyBC",
     ])?;
+    let transaction = tree.need("transaction")?;
+    if transaction.get("sender").is_none() {
+        transaction.need("secretKey")?;
+    }
     let mut outcomes = Outcomes::new();
     for entry in tree.need("expect")?.items() {
         entry.allow(&["indexes", "network", "result", "expectException"])?;
@@ -63,6 +68,8 @@ fn on_network(conditions: &Tree, fork: Fork) -> Parsed<bool> {
 }
 
 /// For each axis, whether each position is covered. One that is not mentioned is covered in full.
+///
+/// As upstream, positions past the end are ignored, unless the entry then covers nothing.
 fn covered(indexes: Option<&Tree>, test: &Test) -> Parsed<[Vec<bool>; 3]> {
     indexes.map_or(Ok(()), |indexes| indexes.allow(&AXES))?;
     let along = |axis: usize| {
@@ -74,7 +81,12 @@ fn covered(indexes: Option<&Tree>, test: &Test) -> Parsed<[Vec<bool>; 3]> {
                 .into_iter()
                 .for_each(|index| covered[index] = true);
         }
-        Ok(covered)
+        match selectors.and_then(|selectors| selectors.items().first()) {
+            Some(first) if !covered.contains(&true) => {
+                Err(first.flaw(test.no_index(axis, first.text()?)))
+            }
+            _ => Ok(covered),
+        }
     };
     Ok([along(0)?, along(1)?, along(2)?])
 }
@@ -100,11 +112,13 @@ fn select(selector: &str, axis: usize, test: &Test) -> Result<Vec<usize>, String
                 .split_once('-')
                 .filter(|(low, _)| !low.is_empty())
                 .unwrap_or((selector, selector));
-            let range = test.index(axis, low)?..=test.index(axis, high)?;
-            if range.is_empty() {
+            let read =
+                |text: &str| text.trim().parse::<usize>().map_err(|_| test.no_index(axis, text));
+            let (low, high) = (read(low)?, read(high)?);
+            if low > high {
                 Err(format!("the range `{selector}` runs backwards"))
             } else {
-                Ok(range.collect())
+                Ok((low..=high.min(all.end - 1)).collect())
             }
         }
     }
@@ -118,12 +132,12 @@ fn expected(entry: &Tree, fork: Fork, code: &mut Code) -> Parsed<Result<Expected
             expected.exception = Some(name.parse(exception)?);
         }
     }
-    for (address, fields) in keyed(entry.need("result")?, address)? {
+    for (address, fields) in by_address(entry.need("result")?)? {
         fields.allow(&["balance", "nonce", "code", "storage", "shouldnotexist"])?;
         let mut account = ExpectedAccount::default();
         for (key, value) in fields.members()? {
             let text = match key.text()? {
-                "balance" | "nonce" => value.parse(quantity)?,
+                "balance" | "nonce" => value.parse(written)?,
                 "code" => match code.bytes(value, value.text()?, Place::Nowhere)? {
                     Ok(bytes) => bytes,
                     Err(reason) => return Ok(Err(reason)),
@@ -132,12 +146,8 @@ fn expected(entry: &Tree, fork: Fork, code: &mut Code) -> Parsed<Result<Expected
             };
             account.fields.insert(key.text()?.to_owned(), text);
         }
-        if let Some(storage) = fields.get("storage") {
-            let slots = keyed(storage, quantity)?
-                .into_iter()
-                .map(|(slot, value)| Ok((slot, value.parse(slot_value)?)));
-            account.storage = Some(slots.collect::<Parsed<_>>()?);
-        }
+        account.storage =
+            fields.get("storage").map(|storage| slots(storage, slot_value)).transpose()?;
         let absent = fields.get("shouldnotexist").map_or(Ok(false), |flag| flag.parse(truth))?;
         expected.accounts.insert(address, (!absent).then_some(account));
     }
@@ -145,14 +155,14 @@ fn expected(entry: &Tree, fork: Fork, code: &mut Code) -> Parsed<Result<Expected
 }
 
 fn slot_value(text: &str) -> Result<String, String> {
-    if text == ANY { Ok(ANY.into()) } else { quantity(text) }
+    if text == ANY { Ok(ANY.into()) } else { written(text) }
 }
 
 fn truth(text: &str) -> Result<bool, String> {
     match text {
         "true" | "True" => Ok(true),
         "false" | "False" => Ok(false),
-        number => Ok(quantity(number)? != "0x0"),
+        number => Ok(written(number)? != "0x0"),
     }
 }
 

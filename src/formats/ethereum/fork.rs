@@ -5,11 +5,14 @@ use crate::model::suggestion;
 
 const DEFAULT: &str = "Cancun";
 
+/// In place of a corpus's fork: each filled test runs on the newest that it is filled for.
+pub const NEWEST: &str = "newest";
+
 #[rustfmt::skip]
-const FORKS: [&str; 19] = [
+const FORKS: [&str; 24] = [
     "Frontier", "Homestead", "EIP150", "EIP158", "Byzantium", "Constantinople", "ConstantinopleFix", "Istanbul",
     "MuirGlacier", "Berlin", "London", "ArrowGlacier", "GrayGlacier", "Paris", "Shanghai", "Cancun", "Prague",
-    "Osaka", "Amsterdam",
+    "Osaka", "BPO1", "BPO2", "BPO3", "BPO4", "BPO5", "Amsterdam",
 ];
 
 /// Other names of the same forks.
@@ -24,8 +27,10 @@ const ALIASES: [(&str, &str); 4] = [
 pub struct Fork(usize);
 
 impl Fork {
+    /// The fork of whatever does not choose its own.
     pub fn of(corpus: Option<&Corpus>) -> Result<Self, String> {
-        Self::named(corpus.and_then(|corpus| corpus.fork.as_deref()).unwrap_or(DEFAULT))
+        let name = corpus.and_then(|corpus| corpus.fork.as_deref());
+        Self::named(name.filter(|name| *name != NEWEST).unwrap_or(DEFAULT))
     }
 
     pub fn named(name: &str) -> Result<Self, String> {

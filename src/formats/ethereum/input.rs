@@ -8,6 +8,9 @@ use crate::json::Json;
 
 pub const METHOD: &str = "ethereum.transact";
 
+/// The chain of a test that names none.
+pub const MAINNET: &str = "0x1";
+
 /// By address.
 pub type Accounts = BTreeMap<String, Account>;
 
@@ -30,6 +33,23 @@ pub struct Env {
     pub random: String,
     pub base_fee: String,
     pub excess_blob_gas: String,
+    /// None for chain 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chain_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slot_number: Option<String>,
+    /// None where the fork's name says it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blob_schedule: Option<BlobSchedule>,
+}
+
+/// As in EIP-7840.
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BlobSchedule {
+    pub target: String,
+    pub max: String,
+    pub base_fee_update_fraction: String,
 }
 
 #[derive(Serialize)]
@@ -46,7 +66,17 @@ pub struct Account {
 pub struct Transaction {
     /// As in EIP-2718.
     pub r#type: u8,
-    pub secret_key: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret_key: Option<String>,
+    /// Only in place of the key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sender: Option<String>,
+    /// Only in place of the key: the whole transaction with its signature.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub txbytes: Option<String>,
+    /// None to take that of the `env`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chain_id: Option<String>,
     /// None to create a contract.
     pub to: Option<String>,
     pub nonce: String,
@@ -60,6 +90,20 @@ pub struct Transaction {
     pub access_list: Option<Vec<Access>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blob_versioned_hashes: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub authorization_list: Option<Vec<Authorization>>,
+}
+
+/// As in EIP-7702. It has no signer, which is for the EVM to recover.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Authorization {
+    pub chain_id: String,
+    pub address: String,
+    pub nonce: String,
+    pub y_parity: String,
+    pub r: String,
+    pub s: String,
 }
 
 #[derive(Clone, Serialize)]
@@ -81,6 +125,9 @@ impl Default for Env {
             random: format!("{:#066x}", 0x20000),
             base_fee: "0xa".into(),
             excess_blob_gas: "0x0".into(),
+            chain_id: None,
+            slot_number: None,
+            blob_schedule: None,
         }
     }
 }

@@ -4,6 +4,7 @@ mod abi;
 mod assembler;
 mod code;
 mod compiler;
+mod env;
 mod expect;
 mod filled;
 mod filled_files;
@@ -14,6 +15,7 @@ pub mod oneliner;
 mod read;
 mod scalar;
 mod test;
+mod transaction;
 mod tree;
 
 pub use read::Ethereum;

@@ -157,7 +157,7 @@ fn input(spec: &str, fork: Fork) -> Parsed<Json> {
 /// Whether it is a call, and the transaction, as yet with no receiver.
 fn transaction(word: Part) -> Parsed<(bool, Transaction)> {
     let mut transaction = Transaction {
-        secret_key: SECRET_KEY.into(),
+        secret_key: Some(SECRET_KEY.into()),
         nonce: "0x0".into(),
         gas_limit: format!("{DEFAULT_GAS:#x}"),
         value: "0x0".into(),

@@ -8,7 +8,7 @@ use super::code::Code;
 use super::compiler::{Compilers, LANGUAGES};
 use super::expect::Outcomes;
 use super::filled_files::FilledFiles;
-use super::fork::Fork;
+use super::fork::{Fork, NEWEST};
 use super::test::Test;
 use super::tree::{Parsed, Tree};
 use super::{filled, filler, input};
@@ -58,6 +58,7 @@ impl Format for Ethereum {
             {
                 loader.report(flaw.in_file(&file.shown, &text));
             }
+            reader.filled_files.unreadable.take().into_iter().for_each(|it| loader.report(it));
             if loader.stopped() {
                 return;
             }
@@ -81,6 +82,25 @@ fn is_filler(path: &str) -> bool {
 fn is_test_file(path: &str) -> bool {
     is_yaml(path) && is_filler(path)
         || has_extension(path, "json") && !path.ends_with("Copier.json")
+}
+
+/// Upstream keeps the data of its test generators among the tests.
+fn is_other_data(file: &Tree) -> bool {
+    let is_test = |(_, body): &(Tree, Tree)| {
+        ["env", "pre", "transaction", "post", "expect"].iter().any(|part| body.get(part).is_some())
+    };
+    file.members().map_or(true, |members| !members.is_empty() && !members.iter().any(is_test))
+}
+
+/// A filler with `exceptions` tests upstream's filling tool, which must refuse it with those.
+fn broken(name: &str, body: &Tree, cause: &str) -> Diagnostic {
+    match body.get("exceptions").is_some_and(|listed| !listed.items().is_empty()) {
+        true => {
+            Diagnostic::warning(format!("`{name}` is broken on purpose, and is left out: {cause}"))
+        }
+        false => Diagnostic::error(cause)
+            .hint("to run the other files, add a [[skip_path]] for this one"),
+    }
 }
 
 /// The file's folder, or its name where it lies in the corpus's own.
@@ -120,6 +140,13 @@ impl<'a> Reader<'a> {
     fn file(&self, file: &Arc<SourceFile>, text: &str, loader: &mut Loader) -> Parsed<()> {
         let tree =
             if is_yaml(&file.relative) { Tree::from_yaml(text)? } else { Tree::from_json(text)? };
+        if !is_filler(&file.relative) && is_other_data(&tree) {
+            let problem = Diagnostic::warning("is no state test, and is left out");
+            loader.report(
+                problem.in_file(&file.shown).hint("a [[skip_path]] for it ends this warning"),
+            );
+            return Ok(());
+        }
         if tree.members()?.is_empty() {
             return Err(tree.flaw("the file holds no test"));
         }
@@ -129,7 +156,17 @@ impl<'a> Reader<'a> {
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..upto]).count();
             counted = upto;
             let name = name.text()?;
-            let (test, outcomes) = self.test(file, name, body)?;
+            let (test, outcomes) = match self.test(file, name, body) {
+                Ok(read) => read,
+                Err(flaw) => {
+                    loader.report(
+                        broken(name, body, &flaw.cause)
+                            .in_file(&file.shown)
+                            .at_offset(text, flaw.offset),
+                    );
+                    continue;
+                }
+            };
             for case in self.cases(name, &test, outcomes, &Origin { file: file.clone(), line }) {
                 loader.case(self.corpus, case);
             }
@@ -142,11 +179,17 @@ impl<'a> Reader<'a> {
         let filled_test =
             || found.get_or_init(|| self.filled_files.find(&file.path, name)).as_ref();
         let mut code = Code::new(body, &self.compilers, &filled_test);
-        let test = Test::read(body, &mut code)?;
-        let outcomes = match is_filler(&file.relative) || body.get("expect").is_some() {
-            true => filler::outcomes(body, &test, self.fork, &mut code)?,
-            false => filled::outcomes(body, &test, self.fork)?,
+        if is_filler(&file.relative) || body.get("expect").is_some() {
+            let test = Test::read(body, self.fork, &mut code)?;
+            let outcomes = filler::outcomes(body, &test, &mut code)?;
+            return Ok((test, outcomes));
+        }
+        let own_fork = match self.corpus.fork.as_deref() {
+            Some(NEWEST) => filled::newest_fork(body)?,
+            _ => None,
         };
+        let mut test = Test::read(body, own_fork.unwrap_or(self.fork), &mut code)?;
+        let outcomes = filled::outcomes(body, &mut test)?;
         Ok((test, outcomes))
     }
 
@@ -160,7 +203,7 @@ impl<'a> Reader<'a> {
         let method = self.corpus.method.clone().unwrap_or(input::METHOD.into());
         let group = group(&origin.file);
         outcomes.into_iter().map(move |(indexes, expected)| {
-            let input = test.input(self.fork, indexes);
+            let input = test.input(indexes);
             let skip = expected.as_ref().err().or(input.as_ref().err()).cloned();
             let (expected, rules) = match expected.ok() {
                 Some(expected) => (Some(input::to_json(&expected)), expected.rules(&self.rules)),

@@ -21,12 +21,25 @@ fn bare(text: &str) -> &str {
 
 /// A number in decimal or `0x` hex. No digits at all mean zero.
 pub fn number(text: &str) -> Result<U256, String> {
-    let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
-    if !digits.chars().all(|digit| digit.is_digit(radix) || digit == '_') {
-        return Err(format!("{} is not a number in decimal or 0x hex", brief(text)));
-    }
+    let (digits, radix) = digits(text)?;
     U256::from_str_radix(digits, radix.into())
         .map_err(|_| format!("{} does not fit in 256 bits", brief(text)))
+}
+
+/// The low 256 bits of a [`number`] of any width.
+pub fn wrapped(text: &str) -> Result<U256, String> {
+    let (digits, radix) = digits(text)?;
+    Ok(digits.chars().filter_map(|digit| digit.to_digit(radix)).fold(U256::ZERO, |sum, digit| {
+        sum.wrapping_mul(U256::from(radix)).wrapping_add(U256::from(digit))
+    }))
+}
+
+fn digits(text: &str) -> Result<(&str, u32), String> {
+    let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
+    match digits.chars().all(|digit| digit.is_digit(radix) || digit == '_') {
+        true => Ok((digits, radix)),
+        false => Err(format!("{} is not a number in decimal or 0x hex", brief(text))),
+    }
 }
 
 /// A number as `0x` hex with no leading zero.
@@ -40,9 +53,18 @@ pub fn quantity(text: &str) -> Result<String, String> {
     }
 }
 
-/// A number as 32 bytes of hex.
+/// A [`quantity`] in a test's file, where digits with a letter among them are hex without `0x`.
+pub fn written(text: &str) -> Result<String, String> {
+    let digits = text.replace('_', "");
+    match is_hex(&digits) && digits.contains(char::is_alphabetic) {
+        true => quantity(&format!("0x{digits}")),
+        false => quantity(text),
+    }
+}
+
+/// A number in a test's file as 32 bytes of hex.
 pub fn word(text: &str) -> Result<String, String> {
-    Ok(prefixed(&number(text)?.to_be_bytes::<32>()))
+    Ok(prefixed(&number(&written(text)?)?.to_be_bytes::<32>()))
 }
 
 pub fn address(text: &str) -> Result<String, String> {

@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use super::code::{Code, Place, split_label};
 use super::fork::Fork;
 use super::input::{Access, Account, Accounts, Env, Input, Transaction, to_json};
-use super::scalar::{address, brief, quantity, secret_key, word};
+use super::scalar::{address, brief, word, written};
 use super::tree::{Parsed, Tree};
+use super::{env, transaction};
 use crate::json::Json;
 
 const MAX_COMBINATIONS: usize = 100_000;
-
-const PRICES: [&str; 4] = ["gasPrice", "maxFeePerGas", "maxPriorityFeePerGas", "maxFeePerBlobGas"];
 
 /// The names of a transaction's three lists, as `indexes` spells them.
 pub const AXES: [&str; 3] = ["data", "gas", "value"];
@@ -20,6 +19,7 @@ pub const AXES: [&str; 3] = ["data", "gas", "value"];
 pub type Indexes = [usize; 3];
 
 pub struct Test {
+    pub fork: Fork,
     env: Env,
     pre: Accounts,
     /// All but what the lists give.
@@ -27,6 +27,8 @@ pub struct Test {
     pub data: Vec<Data>,
     gas_limits: Vec<String>,
     values: Vec<String>,
+    /// What a filled test gives as each transaction's `txbytes`, if it has no key to sign with.
+    pub signed: BTreeMap<Indexes, String>,
     /// Why none of its cases can run.
     unusable: Option<String>,
 }
@@ -39,22 +41,22 @@ pub struct Data {
 }
 
 impl Test {
-    pub fn read(tree: &Tree, code: &mut Code) -> Parsed<Self> {
-        let mut unusable = None;
-        let (env, pre) = (env(tree.need("env")?)?, pre(tree.need("pre")?, code, &mut unusable)?);
+    pub fn read(tree: &Tree, fork: Fork, code: &mut Code) -> Parsed<Self> {
+        let env = env::read(tree, fork)?;
+        let mut unusable = env::unusable(tree.need("env")?);
+        let pre = pre(tree.need("pre")?, code, &mut unusable)?;
         let lists = tree.need("transaction")?;
-        if lists.get("authorizationList").is_some() {
-            unusable = Some("transactions with an `authorizationList` are not read".into());
-        }
-        let quantities = |key| each(filled_list(lists, key)?, |item| item.parse(quantity));
+        let quantities = |key| filled_list(lists, key)?.each(|item| item.parse(written));
         let test = Self {
+            fork,
+            transaction: transaction::read(lists, &env)?,
             env,
             pre,
-            transaction: transaction(lists)?,
             data: data(lists, code)?,
             gas_limits: quantities("gasLimit")?,
             values: quantities("value")?,
-            unusable,
+            signed: BTreeMap::new(),
+            unusable: unusable.or(transaction::unusable(lists)),
         };
         if test.sizes().into_iter().fold(1, usize::saturating_mul) > MAX_COMBINATIONS {
             return Err(lists
@@ -63,22 +65,23 @@ impl Test {
         Ok(test)
     }
 
+    pub fn has_key(&self) -> bool {
+        self.transaction.secret_key.is_some()
+    }
+
     pub fn sizes(&self) -> Indexes {
         [self.data.len(), self.gas_limits.len(), self.values.len()]
     }
 
     /// Reads a position in one of the [`AXES`].
     pub fn index(&self, axis: usize, text: &str) -> Result<usize, String> {
-        let size = self.sizes()[axis];
-        let index = text.trim().parse().ok().filter(|index| *index < size);
-        index.ok_or_else(|| {
-            format!(
-                "{} is not an index of `{}`, whose last is {}",
-                brief(text),
-                AXES[axis],
-                size - 1
-            )
-        })
+        let index = text.trim().parse().ok().filter(|index| *index < self.sizes()[axis]);
+        index.ok_or_else(|| self.no_index(axis, text))
+    }
+
+    pub fn no_index(&self, axis: usize, text: &str) -> String {
+        let last = self.sizes()[axis] - 1;
+        format!("{} is not an index of `{}`, whose last is {last}", brief(text), AXES[axis])
     }
 
     pub fn combinations(&self) -> impl Iterator<Item = Indexes> {
@@ -94,12 +97,13 @@ impl Test {
     }
 
     /// A case's input, or why it has none.
-    pub fn input(&self, fork: Fork, [data, gas, value]: Indexes) -> Result<Json, String> {
+    pub fn input(&self, indexes @ [data, gas, value]: Indexes) -> Result<Json, String> {
         self.unusable.clone().map_or(Ok(()), Err)?;
         let data = &self.data[data];
         let r#type = self.transaction.r#type.max(data.access_list.is_some().into());
         let transaction = Transaction {
             r#type,
+            txbytes: self.signed.get(&indexes).cloned(),
             data: data.bytes.clone()?,
             gas_limit: self.gas_limits[gas].clone(),
             value: self.values[value].clone(),
@@ -107,7 +111,7 @@ impl Test {
             ..self.transaction.clone()
         };
         Ok(to_json(&Input {
-            fork: fork.name(),
+            fork: self.fork.name(),
             env: &self.env,
             pre: &self.pre,
             transaction: &transaction,
@@ -115,50 +119,18 @@ impl Test {
     }
 }
 
-fn each<T>(items: &[Tree], read: impl FnMut(&Tree) -> Parsed<T>) -> Parsed<Vec<T>> {
-    items.iter().map(read).collect()
-}
-
-fn filled_list<'a>(tree: &'a Tree, key: &str) -> Parsed<&'a [Tree]> {
+fn filled_list<'a>(tree: &'a Tree, key: &str) -> Parsed<&'a Tree> {
     let list = tree.need(key)?;
-    Some(list.items())
-        .filter(|items| !items.is_empty())
+    Some(list)
+        .filter(|list| !list.items().is_empty())
         .ok_or_else(|| list.flaw(format!("`{key}` lists nothing")))
 }
 
-fn env(tree: &Tree) -> Parsed<Env> {
-    type Reader = fn(&str) -> Result<String, String>;
-    let mut env = Env::default();
-    let fields: [(&str, Reader, &mut String); 8] = [
-        ("currentCoinbase", address, &mut env.coinbase),
-        ("currentNumber", quantity, &mut env.number),
-        ("currentTimestamp", quantity, &mut env.timestamp),
-        ("currentGasLimit", quantity, &mut env.gas_limit),
-        ("currentDifficulty", quantity, &mut env.difficulty),
-        ("currentRandom", word, &mut env.random),
-        ("currentBaseFee", quantity, &mut env.base_fee),
-        ("currentExcessBlobGas", quantity, &mut env.excess_blob_gas),
-    ];
-    // These describe the block, and no transaction can see them.
-    let mut keys = vec!["previousHash", "currentBeaconRoot", "currentWithdrawalsRoot"];
-    for (key, read, field) in fields {
-        keys.push(key);
-        if let Some(value) = tree.get(key) {
-            *field = value.parse(read)?;
-        }
-    }
-    tree.allow(&keys)?;
-    Ok(env)
-}
-
-/// A map's members by what their keys mean, since `1` and `0x01` are one key.
-pub fn keyed(
-    tree: &Tree,
-    read: fn(&str) -> Result<String, String>,
-) -> Parsed<BTreeMap<String, &Tree>> {
+/// A map's members by address, since `c0de` and `0xC0DE` are one.
+pub fn by_address(tree: &Tree) -> Parsed<BTreeMap<String, &Tree>> {
     let mut members = BTreeMap::new();
     for (key, value) in tree.members()? {
-        if members.insert(key.parse(read)?, value).is_some() {
+        if members.insert(key.parse(address)?, value).is_some() {
             return Err(
                 key.flaw(format!("`{}` is another spelling of an earlier key", key.text()?))
             );
@@ -167,57 +139,45 @@ pub fn keyed(
     Ok(members)
 }
 
+/// An account's storage. A slot may stand as both `12` and `0x0c`, if the values agree.
+pub fn slots(
+    tree: &Tree,
+    read: fn(&str) -> Result<String, String>,
+) -> Parsed<BTreeMap<String, String>> {
+    let mut slots = BTreeMap::new();
+    for (key, value) in tree.members()? {
+        let value = value.parse(read)?;
+        if slots.insert(key.parse(written)?, value.clone()).is_some_and(|earlier| earlier != value)
+        {
+            let slot = key.text()?;
+            return Err(key.flaw(format!(
+                "`{slot}` is another spelling of an earlier slot, with another value"
+            )));
+        }
+    }
+    Ok(slots)
+}
+
 fn pre(tree: &Tree, code: &mut Code, unusable: &mut Option<String>) -> Parsed<Accounts> {
     let mut accounts = Accounts::new();
-    for (address, fields) in keyed(tree, address)? {
+    for (address, fields) in by_address(tree)? {
         fields.allow(&["balance", "nonce", "code", "storage"])?;
         let mut account = Account::default();
         for (key, value) in fields.members()? {
             match key.text()? {
-                "balance" => account.balance = value.parse(quantity)?,
-                "nonce" => account.nonce = value.parse(quantity)?,
-                "storage" => account.storage = storage(value)?,
+                "balance" => account.balance = value.parse(written)?,
+                "nonce" => account.nonce = value.parse(written)?,
+                "storage" => account.storage = slots(value, written)?,
                 _ => match code.bytes(value, value.text()?, Place::Account(&address))? {
                     Ok(bytes) => account.code = bytes,
                     Err(reason) => *unusable = Some(reason),
                 },
             }
         }
+        account.storage.retain(|_, value| value != "0x0");
         accounts.insert(address, account);
     }
     Ok(accounts)
-}
-
-fn storage(tree: &Tree) -> Parsed<BTreeMap<String, String>> {
-    let slots =
-        keyed(tree, quantity)?.into_iter().map(|(slot, value)| Ok((slot, value.parse(quantity)?)));
-    slots.filter(|slot| !matches!(slot, Ok((_, value)) if value == "0x0")).collect()
-}
-
-fn transaction(tree: &Tree) -> Parsed<Transaction> {
-    let always = ["data", "gasLimit", "value", "nonce", "to", "secretKey", "sender", "chainId"];
-    let by_type = ["accessLists", "blobVersionedHashes", "authorizationList"];
-    tree.allow(&[&always[..], &by_type, &PRICES].concat())?;
-    let blobs =
-        tree.get("blobVersionedHashes").map(|hashes| each(hashes.items(), |hash| hash.parse(word)));
-    let (r#type, prices) = match (&blobs, tree.get("maxFeePerGas")) {
-        (Some(_), _) => (3, &PRICES[1..]),
-        (None, Some(_)) => (2, &PRICES[1..3]),
-        (None, None) => (0, &PRICES[..1]),
-    };
-    let to = tree.need("to")?;
-    Ok(Transaction {
-        r#type,
-        secret_key: tree.need("secretKey")?.parse(secret_key)?,
-        to: if to.text()?.is_empty() { None } else { Some(to.parse(address)?) },
-        nonce: tree.need("nonce")?.parse(quantity)?,
-        prices: prices
-            .iter()
-            .map(|key| Ok((*key, tree.need(key)?.parse(quantity)?)))
-            .collect::<Parsed<_>>()?,
-        blob_versioned_hashes: blobs.transpose()?,
-        ..Transaction::default()
-    })
 }
 
 /// A filled test keeps access lists beside `data`, and a filler inside its items.
@@ -237,16 +197,16 @@ fn data(transaction: &Tree, code: &mut Code) -> Parsed<Vec<Data>> {
             bytes: code.bytes(source, text, Place::Data(index))?,
             access_list: list
                 .filter(|list| !list.is_null())
-                .map(|list| each(list.items(), access))
+                .map(|list| list.each(access))
                 .transpose()?,
         })
     };
-    filled_list(transaction, "data")?.iter().enumerate().map(read).collect()
+    filled_list(transaction, "data")?.items().iter().enumerate().map(read).collect()
 }
 
 fn access(tree: &Tree) -> Parsed<Access> {
     Ok(Access {
         address: tree.need("address")?.parse(address)?,
-        storage_keys: each(tree.need("storageKeys")?.items(), |key| key.parse(word))?,
+        storage_keys: tree.need("storageKeys")?.each(|key| key.parse(word))?,
     })
 }

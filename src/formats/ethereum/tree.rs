@@ -1,11 +1,13 @@
 //! A JSON or YAML file as one kind of tree, in which every scalar is the text that was written.
 //!
-//! Fillers hold unquoted addresses and 256-bit numbers, which a typed YAML reader would round.
+//! Fillers hold unquoted addresses and 256-bit numbers, which a typed YAML reader would round. They
+//! are also indented more loosely than YAML allows, which upstream's parser and this one accept.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
+use std::rc::Rc;
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
+use granit_parser::{Event, Marker, Parser, ScalarStyle};
 
 use crate::json::{Kind, Node};
 use crate::model::{Diagnostic, suggestion};
@@ -49,8 +51,25 @@ pub struct Tree {
 enum Shape {
     Null,
     Text(String),
-    List(Vec<Tree>),
-    Map(Vec<(Tree, Tree)>),
+    /// Shared, so that an alias costs the same whatever it stands for.
+    List(Rc<[Tree]>, Extent),
+    Map(Rc<[(Tree, Tree)]>, Extent),
+}
+
+/// How many values a tree stands for, and how deep they nest.
+#[derive(Debug, Clone, Copy)]
+struct Extent {
+    size: usize,
+    depth: usize,
+}
+
+impl Extent {
+    fn around<'a>(children: impl Iterator<Item = &'a Tree>) -> Self {
+        children.map(Tree::extent).fold(Self { size: 1, depth: 0 }, |all, one| Self {
+            size: all.size + one.size,
+            depth: all.depth.max(one.depth + 1),
+        })
+    }
 }
 
 impl Tree {
@@ -65,7 +84,7 @@ impl Tree {
         let child = |node| Self::from_node(node, whole, depth + 1);
         let shape = match node.kind() {
             Kind::Null => Shape::Null,
-            Kind::Array => Shape::List(node.items().map(child).collect::<Parsed<_>>()?),
+            Kind::Array => Shape::list(node.items().map(child).collect::<Parsed<_>>()?),
             Kind::Object => {
                 let members = node.members().map(|(key, value)| Ok((child(key)?, child(value)?)));
                 Shape::map(members.collect::<Parsed<_>>()?)?
@@ -88,7 +107,7 @@ impl Tree {
     }
 
     pub fn is_map(&self) -> bool {
-        matches!(self.shape, Shape::Map(_))
+        matches!(self.shape, Shape::Map(..))
     }
 
     pub fn text(&self) -> Parsed<&str> {
@@ -104,10 +123,23 @@ impl Tree {
         parse(self.text()?).map_err(|cause| self.flaw(cause))
     }
 
+    /// Reads the member `key` with `parse`, if it is there.
+    pub fn optional<T>(
+        &self,
+        key: &str,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Parsed<Option<T>> {
+        self.get(key).map(|value| value.parse(parse)).transpose()
+    }
+
+    pub fn each<T>(&self, read: impl FnMut(&Tree) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.items().iter().map(read).collect()
+    }
+
     /// A list's items. Anything else counts as a list of itself, and null as an empty one.
     pub fn items(&self) -> &[Tree] {
         match &self.shape {
-            Shape::List(items) => items,
+            Shape::List(items, _) => items,
             Shape::Null => &[],
             _ => std::slice::from_ref(self),
         }
@@ -115,7 +147,7 @@ impl Tree {
 
     pub fn members(&self) -> Parsed<&[(Tree, Tree)]> {
         match &self.shape {
-            Shape::Map(members) => Ok(members),
+            Shape::Map(members, _) => Ok(members),
             Shape::Null => Ok(&[]),
             _ => Err(self.flaw("expected keys with values")),
         }
@@ -143,19 +175,21 @@ impl Tree {
         Ok(())
     }
 
-    fn size(&self) -> usize {
-        1 + match &self.shape {
-            Shape::Null => 0,
-            Shape::Text(text) => text.len() / 64,
-            Shape::List(items) => items.iter().map(Self::size).sum(),
-            Shape::Map(members) => {
-                members.iter().map(|(key, value)| key.size() + value.size()).sum()
-            }
+    fn extent(&self) -> Extent {
+        match &self.shape {
+            Shape::Null => Extent { size: 1, depth: 0 },
+            Shape::Text(text) => Extent { size: 1 + text.len() / 64, depth: 0 },
+            Shape::List(_, extent) | Shape::Map(_, extent) => *extent,
         }
     }
 }
 
 impl Shape {
+    fn list(items: Vec<Tree>) -> Self {
+        let extent = Extent::around(items.iter());
+        Self::List(items.into(), extent)
+    }
+
     /// Drops the comments, which are keys that start with `//`, and refuses any other repeated key.
     fn map(mut members: Vec<(Tree, Tree)>) -> Parsed<Self> {
         members.retain(|(key, _)| !key.text().is_ok_and(|key| key.starts_with("//")));
@@ -165,7 +199,8 @@ impl Shape {
                 return Err(key.flaw(format!("the key `{}` is repeated", key.text()?)));
             }
         }
-        Ok(Self::Map(members))
+        let extent = Extent::around(members.iter().flat_map(|(key, value)| [key, value]));
+        Ok(Self::Map(members.into(), extent))
     }
 }
 
@@ -187,8 +222,6 @@ struct Open {
 
 struct Yaml<'a> {
     text: &'a str,
-    /// The byte offset of each character, unless the text is ASCII: the parser counts characters.
-    offsets: Vec<usize>,
     open: Vec<Open>,
     anchors: HashMap<usize, Tree>,
     aliased: usize,
@@ -196,19 +229,11 @@ struct Yaml<'a> {
 
 impl<'a> Yaml<'a> {
     fn new(text: &'a str) -> Self {
-        let offsets = if text.is_ascii() {
-            Vec::new()
-        } else {
-            text.char_indices().map(|(at, _)| at).collect()
-        };
-        Self { text, offsets, open: Vec::new(), anchors: HashMap::new(), aliased: 0 }
+        Self { text, open: Vec::new(), anchors: HashMap::new(), aliased: 0 }
     }
 
     fn offset(&self, marker: &Marker) -> usize {
-        match self.offsets.is_empty() {
-            true => marker.index(),
-            false => self.offsets.get(marker.index()).copied().unwrap_or(self.text.len()),
-        }
+        marker.byte_offset().unwrap_or(self.text.len())
     }
 
     fn read(mut self) -> Parsed<Tree> {
@@ -235,24 +260,26 @@ impl<'a> Yaml<'a> {
     /// The node that an event completes, if any, with its anchor.
     fn finished_by(&mut self, event: Event<'_>, offset: usize) -> Parsed<Option<(Tree, usize)>> {
         Ok(match event {
-            Event::Scalar(text, style, anchor, _) => {
-                let null = style == ScalarStyle::Plain && matches!(&*text, "" | "~" | "null");
+            Event::Scalar { value: text, style, anchor_id: anchor, .. } => {
+                let null = matches!(style, ScalarStyle::Plain { .. })
+                    && matches!(&*text, "" | "~" | "null");
                 let shape = if null { Shape::Null } else { Shape::Text(text.into_owned()) };
                 Some((Tree { offset, shape }, anchor))
             }
-            Event::Alias(anchor) => Some((self.alias(anchor, offset)?, 0)),
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+            Event::Alias { anchor_id, .. } => Some((self.alias(anchor_id, offset)?, 0)),
+            Event::SequenceStart { anchor_id: anchor, .. }
+            | Event::MappingStart { anchor_id: anchor, .. } => {
                 check_depth(self.open.len(), offset)?;
                 self.open.push(Open { offset, anchor, children: Vec::new() });
                 None
             }
-            Event::SequenceEnd | Event::MappingEnd => {
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Open { offset, anchor, children } =
                     self.open.pop().expect("the parser pairs its events");
-                let shape = if event == Event::MappingEnd {
+                let shape = if matches!(event, Event::MappingEnd { .. }) {
                     merged(children)?
                 } else {
-                    Shape::List(children)
+                    Shape::list(children)
                 };
                 Some((Tree { offset, shape }, anchor))
             }
@@ -265,7 +292,8 @@ impl<'a> Yaml<'a> {
             .anchors
             .get(&anchor)
             .ok_or_else(|| Flaw::new(offset, "an alias lies inside its own anchor"))?;
-        self.aliased += tree.size();
+        check_depth(self.open.len() + tree.extent().depth, offset)?;
+        self.aliased += tree.extent().size;
         if self.aliased > MAX_ALIASED {
             return Err(Flaw::new(
                 offset,

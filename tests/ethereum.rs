@@ -323,6 +323,7 @@ fn a_bad_filler_is_refused_at_its_line() {
         ("0x01", "0x012", 5, "odd number of hex digits"),
         ("0x01", ":asm PUSH1 256", 5, "does not fit in PUSH1"),
         ("0x01", ":abi f(uint8) 256", 5, "does not fit the type"),
+        ("0x01", ":abi f(bool) 0x02", 5, "does not fit the type"),
         ("0x01", ":rwa 0x01", 5, "is not one of :raw"),
         ("1_000", "-1", 5, "is not a number"),
         ("2: 0", "0xa: 0", 5, "another spelling"),
@@ -381,6 +382,12 @@ fn an_abi_number_past_256_bits_loses_its_high_bits() {
     let wide = format!(":abi f(uint) 0x1{:064x}", 7);
     let sent = sent_after(&[("0x01", &wide)]);
     assert_eq!(sent["pre"][C0DE]["code"], format!("0x693c6139{:064x}", 7));
+}
+
+#[test]
+fn an_abi_bool_may_be_written_as_a_number() {
+    let sent = |values| sent_after(&[("0x01", &format!(":abi f(bool,bool) {values}"))]);
+    assert_eq!(sent("0x01 0"), sent("true false"));
 }
 
 #[test]

@@ -3,7 +3,12 @@
 import { readFileSync } from "node:fs";
 
 import { createBlock } from "@ethereumjs/block";
-import { Common, type CustomCrypto, Hardfork, Mainnet } from "@ethereumjs/common";
+import {
+  Common,
+  type CustomCrypto,
+  Hardfork,
+  Mainnet,
+} from "@ethereumjs/common";
 import { createEVM, EVMMockBlockchain } from "@ethereumjs/evm";
 import { RLP } from "@ethereumjs/rlp";
 import { Caches } from "@ethereumjs/statemanager";
@@ -40,7 +45,13 @@ interface Input {
   env: Record<EnvKey, Hex> & { chainId?: Hex; blobSchedule?: object };
   pre: Accounts;
   /** Its other keys have the names that ethereumjs gives them. */
-  transaction: { type: number; to: Hex | null; secretKey?: Hex; txbytes?: Hex; chainId?: Hex };
+  transaction: {
+    type: number;
+    to: Hex | null;
+    secretKey?: Hex;
+    txbytes?: Hex;
+    chainId?: Hex;
+  };
 }
 
 /** ethereumjs's name for each fork. */
@@ -122,12 +133,16 @@ function sign({ transaction }: Input, common: Common) {
   if (!secretKey) throw new Unsupported("a transaction with no signature");
   const data = { ...transaction, to: transaction.to ?? undefined };
   if (type > 0 || !chainId) {
-    return createTx(data as TypedTxData, { common }).sign(hexToBytes(secretKey));
+    return createTx(data as TypedTxData, { common }).sign(
+      hexToBytes(secretKey),
+    );
   }
   // A legacy transaction names its chain only in its signature.
   const own = rules(common.hardfork(), chainId);
   const tx = createTx(data as TypedTxData, { common: own });
-  return createTxFromRLP(tx.sign(hexToBytes(secretKey)).serialize(), { common });
+  return createTxFromRLP(tx.sign(hexToBytes(secretKey)).serialize(), {
+    common,
+  });
 }
 
 /** Returns the result, or the name of the exception that refused the transaction. */

@@ -35,7 +35,11 @@ export function discharge(value: CEKValueObj): uplc.UPLCTerm {
 }
 
 /** A closure's body: a variable past its `own` binders is taken from `env`. */
-function close(term: uplc.UPLCTermObj, env: CEKEnv, own: number): uplc.UPLCTerm {
+function close(
+  term: uplc.UPLCTermObj,
+  env: CEKEnv,
+  own: number,
+): uplc.UPLCTerm {
   const inner = (part: uplc.UPLCTermObj) => close(part, env, own);
   if (term instanceof uplc.UPLCVar && term.deBruijn >= own) {
     const value = lookupEnv(env, term.deBruijn - own);
@@ -47,7 +51,8 @@ function close(term: uplc.UPLCTermObj, env: CEKEnv, own: number): uplc.UPLCTerm 
   if (term instanceof uplc.Application) {
     return new uplc.Application(inner(term.func), inner(term.arg));
   }
-  if (term instanceof uplc.Delay) return new uplc.Delay(inner(term.delayedTerm));
+  if (term instanceof uplc.Delay)
+    return new uplc.Delay(inner(term.delayedTerm));
   if (term instanceof uplc.Force) return new uplc.Force(inner(term.forced));
   if (term instanceof uplc.Constr) {
     return new uplc.Constr(term.index, term.terms.map(inner));

@@ -1,7 +1,13 @@
 // Evaluates Untyped Plutus Core with Harmonic Labs' machine.
 
 import { CEKError, Machine } from "@harmoniclabs/plutus-machine";
-import { compileUPLC, parseUPLC, parseUPLCText, UPLCProgram, type UPLCTerm } from "@harmoniclabs/uplc";
+import {
+  compileUPLC,
+  parseUPLC,
+  parseUPLCText,
+  UPLCProgram,
+  type UPLCTerm,
+} from "@harmoniclabs/uplc";
 
 import { Rejection, serve } from "../../../adapters/typescript/protocol.js";
 import { discharge } from "./discharge.js";
@@ -35,7 +41,10 @@ function run(term: UPLCTerm): { result: UPLCTerm; budget: string } {
 
 function evaluate({ program }: { program: string }): object {
   const { result, budget } = run(parsed(() => parseUPLCText(program)));
-  return { result: `(program ${versionOf(program)} ${printTerm(result)})`, budget };
+  return {
+    result: `(program ${versionOf(program)} ${printTerm(result)})`,
+    budget,
+  };
 }
 
 function evaluateFlat({ program }: { program: string }): object {

@@ -62,9 +62,10 @@ fn argument(kind: &str, value: &str) -> Result<Argument, String> {
             bytes.map(|bytes| U256::from_be_slice(&bytes) << (256 - 8 * bytes.len()))
         }
         ("address", None) => Some(scalar::number(&scalar::address(value)?)?),
-        ("bool", None) => {
-            ["false", "true", "0", "1"].iter().position(|v| *v == value).map(|n| U256::from(n % 2))
-        }
+        ("bool", None) => match value {
+            "false" | "true" => Some(U256::from(value == "true")),
+            _ => scalar::number(value).ok().filter(|n| *n <= U256::ONE),
+        },
         // Upstream's filler drops the high bits, and its tests were filled so.
         ("uint", None | Some(256)) => Some(scalar::wrapped(value)?),
         ("uint", Some(bits @ 8..256)) => {

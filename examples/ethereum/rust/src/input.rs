@@ -128,14 +128,15 @@ impl Input {
 }
 
 impl Env {
-    pub fn block(&self, blob_fee_fraction: u64) -> BlockEnv {
+    pub fn block(&self, spec: SpecId, blob_fee_fraction: u64) -> BlockEnv {
         let blob_gas = BlobExcessGasAndPrice::new(self.excess_blob_gas.to(), blob_fee_fraction);
         BlockEnv {
             number: self.number,
             beneficiary: self.coinbase,
             timestamp: self.timestamp,
             gas_limit: self.gas_limit.to(),
-            basefee: self.base_fee.to(),
+            // revm holds a price to the base fee on every fork.
+            basefee: if spec.is_enabled_in(SpecId::LONDON) { self.base_fee.to() } else { 0 },
             difficulty: self.difficulty,
             prevrandao: Some(self.random),
             blob_excess_gas_and_price: Some(blob_gas),
@@ -154,9 +155,9 @@ impl Transaction {
         Ok(Address::from_private_key(&key))
     }
 
-    /// None if the value does not fit revm's type.
-    pub fn env(&self, chain_id: u64) -> Result<Option<TxEnv>, Failure> {
-        let Ok(value) = self.value.parse() else { return Ok(None) };
+    /// The transaction, or the name of the exception if revm does not take it.
+    pub fn env(&self, chain_id: u64) -> Result<Result<TxEnv, String>, Failure> {
+        let Ok(value) = self.value.parse() else { return Ok(Err("RLP_INVALID_VALUE".into())) };
         let access_list = self.access_list.iter().map(|access| AccessListItem {
             address: access.address,
             storage_keys: access.storage_keys.clone(),
@@ -181,7 +182,11 @@ impl Transaction {
         env.set_signed_authorization(
             self.authorization_list.iter().map(Delegation::signed).collect(),
         );
-        Ok(Some(env))
+        // Only here does revm check that a type which needs a target has one.
+        Ok(match env.clone().derive_tx_type() {
+            Ok(()) => Ok(env),
+            Err(_) => Err(format!("TYPE_{}_TX_CONTRACT_CREATION", self.r#type)),
+        })
     }
 }
 

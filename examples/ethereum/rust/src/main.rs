@@ -24,7 +24,7 @@ fn transact(input: &Value, context: &mut Context) -> Answer {
     // This fails on a number too wide for revm's types.
     let input = Input::deserialize(input).map_err(Failure::unsupported)?;
     let config = input.config()?;
-    let block = input.env.block(config.blob_base_fee_update_fraction());
+    let block = input.env.block(config.spec, config.blob_base_fee_update_fraction());
     // The empty database behind it gives the block hashes that state tests assume.
     let mut state = State::builder().with_cached_prestate(input.state()).build();
     let mut tracer = Tracer::new(context);
@@ -38,10 +38,10 @@ fn transact(input: &Value, context: &mut Context) -> Answer {
             .inspect_tx_commit(transaction)
     });
     let (result, exception) = match outcome {
-        None => (None, Some("RLP_INVALID_VALUE".to_owned())),
-        Some(Ok(result)) => (Some(result), None),
-        Some(Err(EVMError::Transaction(refusal))) => (None, Some(exception_name(&refusal))),
-        Some(Err(error)) => return Err(Failure::internal(error)),
+        Err(exception) => (None, Some(exception)),
+        Ok(Ok(result)) => (Some(result), None),
+        Ok(Err(EVMError::Transaction(refusal))) => (None, Some(exception_name(&refusal))),
+        Ok(Err(error)) => return Err(Failure::internal(error)),
     };
     let result = result.as_ref();
     let gas_used = result.map_or(0, ExecutionResult::tx_gas_used);
@@ -79,7 +79,6 @@ fn exception_name(refusal: &InvalidTransaction) -> String {
         CreateInitCodeSizeLimit => "INITCODE_SIZE_EXCEEDED",
         BlobGasPriceGreaterThanMax { .. } => "INSUFFICIENT_MAX_FEE_PER_BLOB_GAS",
         EmptyBlobs => "TYPE_3_TX_ZERO_BLOBS",
-        BlobCreateTransaction => "TYPE_3_TX_CONTRACT_CREATION",
         TooManyBlobs { .. } => "TYPE_3_TX_BLOB_COUNT_EXCEEDED",
         BlobVersionNotSupported => "TYPE_3_TX_INVALID_BLOB_VERSIONED_HASH",
         Eip4844NotSupported => "TYPE_3_TX_PRE_FORK",

@@ -53,6 +53,8 @@ EXCEPTIONS = {
     "insufficient funds": "INSUFFICIENT_ACCOUNT_FUNDS",
     "Insufficient funds": "INSUFFICIENT_ACCOUNT_FUNDS",
     "exceeds EIP-3860 limit": "INITCODE_SIZE_EXCEEDED",
+    "Nonce must be less than": "NONCE_IS_MAX",
+    "value exceeds maximum uint256": "RLP_INVALID_VALUE",
     "at least one blob": "TYPE_3_TX_ZERO_BLOBS",
     "expected KZG version": "TYPE_3_TX_INVALID_BLOB_VERSIONED_HASH",
     "current blob base fee": "INSUFFICIENT_MAX_FEE_PER_BLOB_GAS",

@@ -47,6 +47,22 @@ fn the_python_starter_passes() {
 }
 
 #[test]
+fn a_replaced_program_is_built_again_though_its_command_omits_the_extension() {
+    let config = "path = ['bin']\n[[implementation]]\nid = 'a'\nbuild = ['make']\n\
+        exec.t = { command = ['./tool'], stdout_as = 'json' }";
+    let by_dates = "from os.path import exists, getmtime\nimport shutil\n\
+        if not exists('tool.cmd') or getmtime('tool.cmd') < getmtime('source'):\n    \
+        shutil.copyfile('source', 'tool.cmd')";
+    let project = Project::new(config).vectors(json!([{"id": "x", "input": 1, "expected": 1}]));
+    project.write("bin/make.cmd", format!("@\"{}\" -S make.py\r\n", *PYTHON));
+    project.write("make.py", by_dates);
+    project.write("source", "@echo 2\r\n");
+    project.run(&[]).exits(1).says("1 failed");
+    project.write("tool.cmd", "@echo 1\r\n");
+    project.run(&[]).exits(1).says("1 failed");
+}
+
+#[test]
 fn a_break_from_the_console_ends_the_run_and_leaves_no_process() {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
     let project = Project::new(puppet("a") + "timeout = '5m'")

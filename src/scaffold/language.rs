@@ -48,7 +48,7 @@ pub static LANGUAGES: [Language; 7] = [
         handlers: ("handlers.go", include_str!("templates/go/handlers.go")),
         protocol: shipped!("go", "protocol/protocol.go"),
         earlier: &["4952db41ff7444da"],
-        others: &[shipped!("go", "go.mod"), (".gitignore", "/adapter\n")],
+        others: &[shipped!("go", "go.mod"), (".gitignore", "/adapter\n/adapter.exe\n")],
         requires: &["go"],
         build: &["go", "build", "-buildvcs=false", "-o", "adapter", "."],
         sources: &["**/*.go", "go.*"],
@@ -73,7 +73,7 @@ pub static LANGUAGES: [Language; 7] = [
         earlier: &["cfa5ab7cc5705bb5"],
         others: &[
             ("build.sh", include_str!("templates/zig/build.sh")),
-            (".gitignore", "/adapter\n/.venv/\n"),
+            (".gitignore", "/adapter\n/adapter.exe\n/adapter.pdb\n/.venv/\n"),
         ],
         requires: &[],
         build: &["sh", "build.sh"],

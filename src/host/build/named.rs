@@ -50,9 +50,12 @@ impl Mentions {
 
     fn add_word(&mut self, subject: Subject<'_>, word: &str, in_config: bool) {
         let launch = subject.launch;
-        self.tools.extend(launch.find(word));
-        // In a class path, `lib/*` is the jars of that folder.
-        let Ok(path) = launch.cwd.join(word.trim_end_matches("/*")).canonicalize() else { return };
+        let program = launch.find(word);
+        self.tools.extend(program.clone());
+        // On Windows, `./adapter` is adapter.exe. In a class path, `lib/*` is that folder's jars.
+        let path = program.filter(|_| word.contains('/'));
+        let path = path.unwrap_or_else(|| launch.cwd.join(word.trim_end_matches("/*")));
+        let Ok(path) = path.canonicalize() else { return };
         if ["/dev", "/proc", "/sys"].iter().any(|system| path.starts_with(system)) {
             return;
         }

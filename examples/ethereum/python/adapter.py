@@ -7,7 +7,7 @@ from typing import Any
 
 import rlp  # type: ignore[import-untyped]
 from ckzg import load_trusted_setup  # type: ignore[import-not-found]
-from eth.abc import SignedTransactionAPI, StateAPI
+from eth.abc import StateAPI
 from eth.exceptions import InsufficientFunds, OutOfGas
 from eth.precompiles import point_evaluation
 from eth.rlp.headers import BlockHeader
@@ -86,8 +86,7 @@ def authorization(entry: Json) -> Json:
     return numbers | {"address": decode_hex(entry["address"])}
 
 
-def sign(builder: Any, tx: Json, chain_id: int) -> SignedTransactionAPI:
-    signed: SignedTransactionAPI
+def sign(builder: Any, tx: Json, chain_id: int) -> Any:
     if "txbytes" in tx:
         signed = builder.decode(decode_hex(tx["txbytes"]))
         signed.validate()
@@ -121,8 +120,7 @@ def sign(builder: Any, tx: Json, chain_id: int) -> SignedTransactionAPI:
         unsigned = builder.create_unsigned_transaction(**fields)
         # No fork before EIP-155 takes a chain id, and every fork takes none.
         chain = {"chain_id": chain_id} if "chainId" in tx else {}
-        signed = unsigned.as_signed_transaction(key, **chain)
-        return signed
+        return unsigned.as_signed_transaction(key, **chain)
     access_list = [
         (decode_hex(entry["address"]), [int(k, 16) for k in entry["storageKeys"]])
         for entry in tx["accessList"]
@@ -132,8 +130,7 @@ def sign(builder: Any, tx: Json, chain_id: int) -> SignedTransactionAPI:
         # The fork's builder has no such type.
         raise ValidationError(f"TYPE_{tx['type']}_TX_PRE_FORK")
     unsigned = create(chain_id=chain_id, access_list=access_list, **fields)
-    signed = unsigned.as_signed_transaction(key)
-    return signed
+    return unsigned.as_signed_transaction(key)
 
 
 def execute(vm: Any, state: StateAPI, tx: Json) -> Json:

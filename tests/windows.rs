@@ -25,7 +25,7 @@ fn ids_and_patterns_have_forward_slashes() {
     let project = Project::new(puppet("a") + corpus);
     project.write("c/deep/bad/x.in", "1");
     let run = project.run(&["--json"]).exits(1);
-    assert_eq!(run.column("/id"), ["deep/bad/x"]);
+    assert_eq!(run.column("/id"), ["deep/bad/x.in"]);
     run.says("c/deep/bad/x.in").says("reject");
 }
 
@@ -72,7 +72,7 @@ fn a_break_from_the_console_ends_the_run_and_leaves_no_process() {
     let child = command.spawn().unwrap();
     wait_until("the slow case runs", || project.has("reached"));
     let script = format!("import os, signal; os.kill({}, signal.CTRL_BREAK_EVENT)", child.id());
-    assert!(Command::new(&*PYTHON).args(["-c", &script]).status().unwrap().success());
+    Run::from(Command::new(&*PYTHON).args(["-c", &script]).output().unwrap()).exits(0);
     Run::from(child.wait_with_output().unwrap()).exits(130).says("INTERRUPTED");
     project.assert_no_process_is_left();
 }

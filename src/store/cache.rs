@@ -146,15 +146,21 @@ impl Cache {
         let _folder = files::lock(path)?;
         let old = path.exists().then(|| lock(path)).transpose()?;
         let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
-        let mut rows = has_content.then(|| SavedRows::open(path)).transpose()?;
-        let appender = rewrite(path, rows.iter_mut().flatten())?;
+        let mut saved = has_content.then(|| SavedRows::open(path)).transpose()?;
+        let mut warnings = Vec::new();
+        let rows = std::iter::from_fn(|| {
+            let row = saved.as_mut()?.next();
+            warnings
+                .extend(saved.take_if(|_| row.is_none()).into_iter().flat_map(SavedRows::warnings));
+            row
+        });
+        let appender = rewrite(path, rows)?;
         drop(old);
         let _claim = lock(path)?;
         let file =
             File::options().append(true).open(path).map_err(|error| unusable(path, &error))?;
         let reader = File::open(path).map_err(|error| unusable(path, &error))?;
         let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(reader);
-        let warnings = rows.map(SavedRows::warnings).unwrap_or_default();
         Ok((Self { path: path.to_owned(), file, _claim, reader, appender }, warnings))
     }
 
@@ -236,11 +242,12 @@ fn read_row(reader: &mut csv::Reader<File>, offset: u64) -> Option<Row> {
     }))
 }
 
-fn rewrite(path: &Path, mut rows: impl Iterator<Item = Row>) -> Result<Appender, Diagnostic> {
+/// `rows` is dropped before the file is replaced, since not every Windows replaces an open file.
+fn rewrite(path: &Path, rows: impl Iterator<Item = Row>) -> Result<Appender, Diagnostic> {
     let mut written = None;
     files::write_with(path, |out| {
         let appender = written.insert(Appender::start(out)?);
-        rows.try_for_each(|row| appender.append(&row, out))
+        rows.into_iter().try_for_each(|row| appender.append(&row, out))
     })?;
     Ok(written.expect("the file was written"))
 }

@@ -31,3 +31,4 @@ fi
 (($#)) || set -- --test windows --test processes --test blame
 CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine \
   cargo test --locked --no-fail-fast --target x86_64-pc-windows-gnu "$@"
+python3 ci/windows_ctrl_c.py "${CARGO_TARGET_DIR:-target}/x86_64-pc-windows-gnu/debug/orchestrator.exe"

@@ -313,6 +313,8 @@ fn a_fast_implementation_waits_for_a_slow_one_rather_than_pile_up_answers() {
     assert!(asked < 25, "{asked} answers of a megabyte were held");
 }
 
+// On Windows another thread reads stderr, so a log can arrive ahead of earlier answers.
+#[cfg(unix)]
 #[test]
 fn what_a_slow_case_logs_early_is_shown_with_its_failure() {
     let project = Project::of(

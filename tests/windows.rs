@@ -3,11 +3,8 @@
 
 mod support;
 
-use std::os::windows::process::CommandExt;
-use std::process::{Command, Stdio};
-
 use serde_json::json;
-use support::{PUPPET, PYTHON, Project, Run, puppet, wait_until};
+use support::{PUPPET, PYTHON, Project, puppet};
 
 #[test]
 fn a_batch_file_is_found_on_the_path_without_its_extension() {
@@ -60,19 +57,4 @@ fn a_replaced_program_is_built_again_though_its_command_omits_the_extension() {
     project.run(&[]).exits(1).says("1 failed");
     project.write("tool.cmd", "@echo 1\r\n");
     project.run(&[]).exits(1).says("1 failed");
-}
-
-#[test]
-fn a_break_from_the_console_ends_the_run_and_leaves_no_process() {
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-    let project = Project::new(puppet("a") + "timeout = '5m'")
-        .vectors(json!([{"id": "x", "input": {"touch": "reached", "hang": true}, "expected": 1}]));
-    let mut command = project.command(&[]);
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let child = command.spawn().unwrap();
-    wait_until("the slow case runs", || project.has("reached"));
-    let script = format!("import os, signal; os.kill({}, signal.CTRL_BREAK_EVENT)", child.id());
-    Run::from(Command::new(&*PYTHON).args(["-c", &script]).output().unwrap()).exits(0);
-    Run::from(child.wait_with_output().unwrap()).exits(130).says("INTERRUPTED");
-    project.assert_no_process_is_left();
 }

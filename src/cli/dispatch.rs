@@ -15,7 +15,7 @@ use super::{
 };
 use crate::host::Stop;
 use crate::model::Diagnostic;
-use crate::platform::STOP_SIGNALS;
+use crate::platform::stop_on_signal;
 use crate::report::{Console, Stream};
 
 /// Runs the command line.
@@ -23,15 +23,8 @@ pub fn main() -> ExitCode {
     let Cli { command, global, run } = Cli::parse();
     let app =
         App { console: Console::new(global.json, global.verbose), global, stop: Stop::by_signal() };
-    for &signal in STOP_SIGNALS {
-        // The first signal lets the run write its reports. A second ends it at once.
-        let _ = signal_hook::flag::register_conditional_shutdown(
-            signal,
-            Exit::Interrupted as i32,
-            app.stop.flag(),
-        );
-        let _ = signal_hook::flag::register(signal, app.stop.flag());
-    }
+    // The first signal lets the run write its reports. A second ends it at once.
+    stop_on_signal(app.stop.flag(), Exit::Interrupted as i32);
     let ending = match command {
         Some(command) => subcommand(&app, command, run),
         None => without_subcommand(&app, &run),

@@ -6,5 +6,5 @@
 mod system;
 
 pub use system::{
-    STOP_SIGNALS, draft_in, keep_access, lockable, path_from_bytes, status_changed, symlink,
+    draft_in, keep_access, lockable, path_from_bytes, status_changed, stop_on_signal, symlink,
 };

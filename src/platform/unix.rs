@@ -1,6 +1,6 @@
 //! Linux and macOS.
 
-use std::ffi::{OsStr, c_int};
+use std::ffi::OsStr;
 use std::fmt::Debug;
 use std::fs::{File, Metadata, Permissions};
 use std::io;
@@ -8,11 +8,19 @@ use std::os::unix::ffi::OsStrExt;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use tempfile::NamedTempFile;
 
-pub const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP];
+/// Sets `stop` on a signal to end, or exits with `code` if it is set already.
+pub fn stop_on_signal(stop: Arc<AtomicBool>, code: i32) {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        let _ = signal_hook::flag::register_conditional_shutdown(signal, code, stop.clone());
+        let _ = signal_hook::flag::register(signal, stop.clone());
+    }
+}
 
 /// A temporary file with the mode of any new file, and not a private one.
 pub fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {

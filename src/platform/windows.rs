@@ -1,16 +1,31 @@
 //! Windows.
 
-use std::ffi::c_int;
 use std::fmt::Debug;
 use std::fs::{File, Metadata};
 use std::os::windows::fs::{symlink_dir, symlink_file};
 use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{env, io, process, thread};
 
-use signal_hook::consts::{SIGBREAK, SIGINT, SIGTERM};
 use tempfile::NamedTempFile;
+use tokio::runtime::Builder;
+use tokio::signal::windows::{ctrl_break, ctrl_c};
 
-pub const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGBREAK];
+/// Sets `stop` on Ctrl-C or Ctrl-Break, or exits with `code` if it is set already.
+pub fn stop_on_signal(stop: Arc<AtomicBool>, code: i32) {
+    let listen = async move {
+        let (Ok(mut c), Ok(mut pause)) = (ctrl_c(), ctrl_break()) else { return };
+        while tokio::select! { got = c.recv() => got, got = pause.recv() => got }.is_some() {
+            if stop.swap(true, Ordering::Relaxed) {
+                process::exit(code);
+            }
+        }
+    };
+    thread::spawn(|| {
+        Builder::new_current_thread().enable_all().build().map(|it| it.block_on(listen))
+    });
+}
 
 pub fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     NamedTempFile::new_in(folder)

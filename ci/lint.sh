@@ -82,6 +82,8 @@ examples() {
       python_types "$folder"
     done
     for config in $(files "$example/*tsconfig.json"); do
+      # An adapter that the sample does not use has had no build.
+      [[ -d ${config%/*}/node_modules ]] || check within "${config%/*}" npm ci --silent
       check tsc --noEmit -p "$config"
     done
     for module in $(files "$example/*go.mod"); do

@@ -277,3 +277,17 @@ fn a_report_with_no_portable_fingerprint_still_merges() {
     };
     merge_of(&checkout("one", "1"), &checkout("one", "1"), older).exits(0);
 }
+
+#[test]
+fn one_that_declines_a_method_which_it_listed_fails_in_the_merge_too() {
+    let reading = json!({"output": 1, "by": {"b": {"error": 2}}, "of": {"$from": "write"}});
+    let steps = json!([
+        {"name": "write", "input": 1},
+        {"name": "read", "input": reading, "expected": 1},
+    ]);
+    let lists = support::puppet_with("b", json!({"hello": {"methods": ["*"]}}));
+    let project = Project::new(support::puppet("a") + &lists)
+        .vectors(json!([{"id": "x", "cross": true, "steps": steps}]));
+    project.write("whole.json", project.run(&["--json"]).exits(1).stdout);
+    project.run(&["merge", "whole.json"]).exits(1).says("1 failed");
+}

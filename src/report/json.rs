@@ -1,6 +1,6 @@
 //! The JSON report. Results are spooled to a file as they come, so its size costs no memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use schemars::JsonSchema;
@@ -69,6 +69,9 @@ pub struct Header<'a> {
 struct ImplementationRecord<'a> {
     #[serde(flatten)]
     binding: Binding<'a>,
+    /// Those of its handshake, if it listed any. A verdict can depend on them, so `merge` needs them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    methods: Option<BTreeSet<&'a str>>,
     oracle: bool,
     /// Only there, and `true`, for the baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -241,6 +244,7 @@ impl<'a> Header<'a> {
     fn new(plan: &'a Plan, summary: &'a Summary, claims: &'a Claims, causes: &'a [Cause]) -> Self {
         let implementation = |(index, identity): (usize, &'a Identity)| ImplementationRecord {
             binding: Binding::of(identity),
+            methods: identity.methods.as_ref().map(|all| all.iter().map(String::as_str).collect()),
             oracle: identity.oracle,
             recorded: identity.recorded.as_deref(),
             baseline: identity.baseline.then_some(true),

@@ -68,6 +68,7 @@ pub struct StoredIdentity {
     pub language: String,
     pub tier: Option<String>,
     pub meta: Option<Box<RawValue>>,
+    pub methods: Option<Vec<String>>,
     #[serde(default)]
     pub fingerprint: Digest,
     pub portable_fingerprint: Option<Digest>,
@@ -75,7 +76,8 @@ pub struct StoredIdentity {
 }
 
 impl StoredIdentity {
-    /// All that the report knows. Its part in a run is for that run's config to say.
+    /// What the report knows, but for the `methods`, which would answer for cases that it lacks.
+    /// Its part in a run is for that run's config to say.
     pub fn restore(&self) -> Identity {
         Identity {
             id: self.id.clone(),

@@ -209,7 +209,7 @@ fn differing_code(reports: &[Report], id: &str) -> Option<Diagnostic> {
 
 fn identity(reports: &[Report], entry: &Implementation) -> Option<Identity> {
     let (_, stored) = runs(reports, &entry.id).next()?;
-    let mut identity = entry.cast(stored.restore());
+    let mut identity = entry.cast(Identity { methods: stored.methods.clone(), ..stored.restore() });
     identity.fingerprint.portable =
         runs(reports, &entry.id).find_map(|(_, one)| one.portable_fingerprint);
     Some(identity)

@@ -305,3 +305,13 @@ fn nothing_is_recorded_from_an_implementation_that_exited_for_no_known_cause() {
     accept(&project, &[]).exits(1).says("LEFT ALONE").says("FAULT");
     assert_eq!(project.read(FILE), before);
 }
+
+#[test]
+fn entries_that_a_new_value_makes_stale_are_told() {
+    let input = json!({"output": 1, "by": {"c": {"error": 2}}});
+    let project = Project::of(&["a", "b", "c"], json!([{"id": "x", "input": input}]));
+    project.run(&["--record-known", "--reason", "c lacks it"]).exits(0);
+    let run = project.run(&["--accept"]).exits(1).says("1 case accepted");
+    run.says("STALE known divergence t/x on c").says("--record-known drops");
+    project.run(&[]).exits(1).says("the case has changed");
+}

@@ -12,7 +12,7 @@ use crate::config::{Config, Implementation};
 use crate::corpus::Query;
 use crate::judge::symptoms;
 use crate::model::{
-    Case, CaseResult, CauseId, Diagnostic, Event, Expectation, Fault, Problems, Summary,
+    Case, CaseResult, CauseId, Diagnostic, Event, Expectation, Fault, Problems, Stale, Summary,
 };
 use crate::report::failure::findings;
 use crate::report::text::{contrast, count, expectation, safe};
@@ -39,7 +39,7 @@ pub fn run(
         return Err(Diagnostic::error(cause).hint("use a suite that runs them as written").into());
     }
     let options = &only_live(config, options)?;
-    let mut acceptor = Acceptor::new(args.force);
+    let (mut acceptor, known) = (Acceptor::new(args.force), Known::load(config)?);
     let mut details = Details::new();
     let (mut idle, mut others) = (Vec::from_iter(&args.cause), HashSet::new());
     let mut note = |result: &CaseResult| {
@@ -56,9 +56,10 @@ pub fn run(
             details.insert(result.case.index, findings(result, app.console.paint));
         }
     };
-    let mut faults = trust(gather(app, args, config, options, &mut note)?)?;
+    let Summary { mut faults, mut stale, .. } =
+        trust(gather(app, args, config, options, &mut note)?)?;
     idle.first().map_or(Ok(()), |id| Err(no_such_cause(id)))?;
-    faults.extend(judge_sharers(app, config, options, &mut acceptor)?);
+    faults.extend(judge_sharers(app, config, options, &known, &mut acceptor)?);
 
     let unchanged = acceptor.unchanged;
     let (acceptances, mut errors) = acceptor.write(&faults);
@@ -74,13 +75,22 @@ pub fn run(
     let changed = acceptances.iter().filter(|acceptance| acceptance.outcome.is_ok());
     let cases = Vec::from_iter(changed.map(|acceptance| acceptance.case.id.clone()));
     cases.iter().for_each(|id| _ = others.remove(id));
+    outdate(&mut stale, &known, &cases);
+    for stale in &stale {
+        let label = app.console.paint.bad("STALE");
+        app.console.print(&format!("{label} known divergence {}\n", safe(&stale.to_string())));
+    }
+    if !stale.is_empty() {
+        app.console.print("--record-known drops the entries that are stale\n");
+    }
     let accepted = count(cases.len(), "case");
     app.console.print(&format!("{accepted} accepted, {kept} left alone, {unchanged} unchanged\n"));
     if !others.is_empty() {
         app.console
             .print(&format!("still failing for other causes: {}\n", count(others.len(), "case")));
     }
-    let exit = Exit::failed_if(kept > 0 || !faults.is_empty() || !others.is_empty());
+    let is_green = kept == 0 && faults.is_empty() && others.is_empty() && stale.is_empty();
+    let exit = Exit::failed_if(!is_green);
     if acceptances.is_empty() && unchanged == 0 {
         errors.push(Diagnostic::error("no case was answered, so there was nothing to accept"));
     }
@@ -88,6 +98,15 @@ pub fn run(
         true => Ok(Accepted { cases, exit }),
         false => Err(Problems(errors)),
     }
+}
+
+/// Brings `stale` up to date with what was accepted: an entry is about its case as that was.
+fn outdate(stale: &mut Vec<Stale>, known: &Known, accepted: &[String]) {
+    let mut by_case = known.by_case(None);
+    let accepted_ids: HashSet<&String> = accepted.iter().collect();
+    stale.retain(|stale| !accepted_ids.contains(&stale.entry.case));
+    let entries = accepted.iter().filter_map(|case| by_case.remove(case)).flatten();
+    stale.extend(entries.map(|entry| Stale { entry, cause: "its case has a new value".into() }));
 }
 
 /// An older answer must neither be accepted, nor keep a new one from it.
@@ -135,9 +154,9 @@ fn gather(
     Ok(summary)
 }
 
-/// Nothing is written unless every implementation had its say on every case. Gives the faults.
-fn trust(summary: Summary) -> Result<Vec<Fault>, Problems> {
-    summary.trusted().map(|summary| summary.faults).map_err(|mut problems| {
+/// Nothing is written unless every implementation had its say on every case.
+fn trust(summary: Summary) -> Result<Summary, Problems> {
+    summary.trusted().map_err(|mut problems| {
         problems.0.push(Diagnostic::error("nothing was accepted, since the run is incomplete"));
         problems
     })
@@ -147,6 +166,7 @@ fn judge_sharers(
     app: &App,
     config: &Config,
     options: &Options,
+    known: &Known,
     acceptor: &mut Acceptor,
 ) -> Result<Vec<Fault>, Problems> {
     let suite = &options.request.suite;
@@ -156,10 +176,10 @@ fn judge_sharers(
     }
     let sharing = count(cases.len(), "more input");
     app.console.print(&format!("running {sharing} of the same goldens\n"));
-    let policy = Policy { known: Known::load(config)?.by_case(None), ..Policy::default() };
+    let policy = Policy { known: known.by_case(None), ..Policy::default() };
     let mut pool = app.pool(config, suite)?;
     pool.ask_each(&policy, cases, |result| _ = acceptor.note(&result, true));
-    trust(pool.finish(&mut |event| app.aside(event)))
+    Ok(trust(pool.finish(&mut |event| app.aside(event)))?.faults)
 }
 
 fn describe(app: &App, config: &Config, acceptance: &Acceptance) -> String {

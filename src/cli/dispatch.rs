@@ -1,9 +1,13 @@
 //! From the command line to the one command that it asks for.
 
 use std::io::Write;
+use std::panic::catch_unwind;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use clap::{CommandFactory, Parser};
+use signal_hook::consts::SIGABRT;
 
 use super::app::App;
 use super::args::{Cli, Command};
@@ -20,6 +24,17 @@ use crate::report::{Console, Stream};
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
+    // Rust aborts when memory runs out, and panics when there is no room for a thread. It has said
+    // so by then, and a script must not take either for a verdict.
+    let (untrusted, always) = (Exit::Untrusted as u8, Arc::new(AtomicBool::new(true)));
+    let _ = signal_hook::flag::register_conditional_shutdown(SIGABRT, untrusted.into(), always);
+    catch_unwind(command_line).unwrap_or_else(|_| {
+        let _ = writeln!(std::io::stderr(), "error: the orchestrator itself has failed");
+        untrusted.into()
+    })
+}
+
+fn command_line() -> ExitCode {
     let Cli { command, global, run } = Cli::parse();
     let app =
         App { console: Console::new(global.json, global.verbose), global, stop: Stop::by_signal() };

@@ -170,6 +170,11 @@ impl Run {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}", self.text());
+        // These exit with 2 as well, and must not pass for a refusal.
+        let ends =
+            ["error: the orchestrator itself", "memory allocation of", "fatal runtime error"];
+        let broke = |line: &str| ends.iter().any(|end| line.starts_with(end));
+        assert!(!self.stderr.lines().any(broke), "{}", self.text());
         self
     }
 

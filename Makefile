@@ -1,4 +1,4 @@
-.PHONY: demo test lint format examples bench simulate windows containers dist
+.PHONY: demo test lint format examples bench simulate mutants windows containers dist
 
 # Installs what is missing, builds, and runs the nightly suite on seven languages.
 demo:
@@ -28,6 +28,11 @@ bench:
 # A million schedules of faults, where CI tries 10,000.
 simulate:
 	SCHEDULES=1000000 cargo test --lib host::simulation -- --nocapture
+
+# Breaks the judge and the blame machine in every small way, and lists what no unit test notices.
+mutants:
+	@ci/setup.sh mutants
+	PATH="$(CURDIR)/.tools/bin:$$PATH" cargo mutants --output target $(MUTANTS)
 
 # The tests of processes and faults, built for Windows and run under Wine.
 windows:

@@ -6,6 +6,7 @@
 #   ci/setup.sh all          also the linters, and the browser that the report's tests drive
 #   ci/setup.sh dist         what builds the packages
 #   ci/setup.sh targets      Rust's libraries for Windows and macOS
+#   ci/setup.sh mutants      cargo-mutants
 #   ci/setup.sh wine         what builds for Windows, and runs it here
 # System packages come from apt; all else goes under .tools/, with its commands in .tools/bin.
 
@@ -118,6 +119,12 @@ for_wine() {
   rust_targets x86_64-pc-windows-gnu
 }
 
+mutants() {
+  [[ -x .tools/bin/cargo-mutants ]] && return
+  echo "Installing with cargo into .tools/bin: cargo-mutants 27.1.0"
+  cargo install --quiet --locked --root .tools cargo-mutants@27.1.0
+}
+
 mkdir -p .tools/bin
 case ${1:-} in
   toolchains) toolchains ;;
@@ -126,6 +133,7 @@ case ${1:-} in
   all) all ;;
   dist) dist ;;
   targets) rust_targets x86_64-pc-windows-gnu aarch64-apple-darwin ;;
+  mutants) mutants ;;
   wine) for_wine ;;
-  *) die "usage: ci/setup.sh toolchains|examples|bench|all|dist|targets|wine" ;;
+  *) die "usage: ci/setup.sh toolchains|examples|bench|all|dist|targets|mutants|wine" ;;
 esac

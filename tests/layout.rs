@@ -1,4 +1,4 @@
-//! The shape of the source that docs/architecture.md promises for reading corpora.
+//! The shape of the source that docs/architecture.md promises.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -63,8 +63,8 @@ fn imports(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {
 }
 
 #[test]
-fn no_modules_of_config_corpus_or_formats_import_each_other_in_a_circle() {
-    let tops = ["src/config", "src/corpus", "src/formats"].map(Path::new);
+fn no_modules_that_read_or_judge_cases_import_each_other_in_a_circle() {
+    let tops = ["src/config", "src/corpus", "src/formats", "src/judge", "src/model"].map(Path::new);
     let modules = tops.into_iter().flat_map(sources).filter(|(file, _)| file.ends_with("mod.rs"));
     for (file, _) in modules {
         let mut left = imports(file.parent().unwrap());

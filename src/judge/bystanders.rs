@@ -2,9 +2,9 @@
 //! baseline's excuse the same answers of others.
 
 use super::cross::blames_producer;
-use super::ruling::{Hearing, Ruling};
+use super::hearing::{Hearing, Ruling};
 use super::view::View;
-use crate::model::{Answer, Name, Status};
+use crate::model::{Answer, Status};
 
 impl Hearing<'_> {
     /// Whether an answer's status counts for the case: it does if it is about one that is under test.
@@ -12,12 +12,6 @@ impl Hearing<'_> {
         let producer = answer.producer.as_ref().filter(|_| blames_producer);
         let about = producer.unwrap_or(&answer.implementation);
         self.identities.iter().all(|identity| identity.is_live() || identity.id != *about)
-    }
-
-    /// In a `cross` case, only what the baseline does by itself is how things were.
-    pub fn is_baseline(&self, answer: &Answer) -> bool {
-        let is = |id: &Name| self.identities.iter().any(|it| it.baseline && it.id == *id);
-        is(&answer.implementation) && answer.producer.as_ref().is_none_or(is)
     }
 
     pub fn rule_bystanders(&self, ruling: &mut Ruling) {

@@ -1,7 +1,7 @@
 //! `cross` cases: every consumer reads what every producer wrote, and only that reading is judged.
 
 use super::evidence::Basis;
-use super::ruling::{Hearing, Ruling};
+use super::hearing::{Hearing, Ruling};
 use super::step::Choices;
 use crate::model::{Answer, Name, Outcome, Status};
 
@@ -36,17 +36,6 @@ impl Hearing<'_> {
                 .any(|other| same_role(other) && other.implementation != answer.implementation)
             && played()
                 .any(|other| !same_role(other) && other.implementation == answer.implementation)
-    }
-
-    /// Whether an answer stands in for a missing expected value. Where an oracle produced, an
-    /// oracle's reading of anyone else's output is under test like any other.
-    pub fn is_oracle(&self, answer: &Answer) -> bool {
-        let by_oracle = |answer: &Answer| self.oracles.contains(&answer.implementation);
-        let of_oracle =
-            |answer: &Answer| answer.producer.as_ref().is_some_and(|id| self.oracles.contains(id));
-        let wholly = |it: &Answer| by_oracle(it) && of_oracle(it) && it.outcome.is_opinion();
-        by_oracle(answer)
-            && (!self.case.cross || of_oracle(answer) || !self.answers.iter().any(wholly))
     }
 
     pub fn rule_cross(&self, ruling: &mut Ruling) -> Basis {

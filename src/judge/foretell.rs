@@ -2,7 +2,7 @@
 
 use super::compare::is_compared;
 use super::evidence::Basis;
-use super::ruling::Hearing;
+use super::hearing::Hearing;
 use crate::json::{Json, Value};
 use crate::model::{Answer, Case, Expectation, MatchMode, Name, Outcome, Rejection, Rules, Step};
 

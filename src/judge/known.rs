@@ -1,6 +1,6 @@
 //! Known divergences: which entries still hold, and the entries that a case's answers would need.
 
-use super::ruling::{Excuse, Hearing, Ruling};
+use super::hearing::{Excuse, Hearing, Ruling};
 use super::view::View;
 use crate::json::Pointer;
 use crate::model::{Answer, Case, Digest, Divergence, Finding, FindingKind, Name, Outcome};

@@ -10,6 +10,7 @@ mod cross;
 mod difference;
 mod evidence;
 mod foretell;
+mod hearing;
 mod known;
 mod majority;
 mod part;
@@ -17,6 +18,8 @@ mod plain;
 mod ruling;
 mod step;
 mod symptom;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod versions;
 mod view;

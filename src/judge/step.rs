@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::compare::{Against, Comparer, Relation};
 use super::evidence::{Basis, Support};
-use super::ruling::{Hearing, Ruling};
+use super::hearing::{Hearing, Ruling};
 use super::view::View;
 use super::vote::{Vote, Voter};
 use crate::json::Pointer;

@@ -12,18 +12,10 @@ pub fn symptoms(result: &CaseResult) -> Vec<Symptom> {
     if verdict.status != CaseStatus::Failed {
         return all;
     }
-    // That wrong answers also differ from each other is no cause of its own.
-    let (minor, major): (Vec<_>, Vec<_>) =
-        verdict.findings.iter().partition(|finding| finding.kind == FindingKind::AlsoDisagree);
-    let mut explained = vec![false; result.answers.len()];
-    for finding in major.into_iter().chain(minor) {
+    for finding in &verdict.findings {
         for (side, group) in finding.groups.iter().enumerate().filter(|(_, group)| group.blamed) {
-            for &index in group.answers.iter().filter(|at| verdict.marks[**at].status.fails()) {
-                if !(explained[index] && finding.kind == FindingKind::AlsoDisagree) {
-                    all.push(symptom(result, finding, (side, group), index));
-                }
-                explained[index] = true;
-            }
+            let failed = group.answers.iter().filter(|at| verdict.marks[**at].status.fails());
+            all.extend(failed.map(|index| symptom(result, finding, (side, group), *index)));
         }
     }
     if all.is_empty() {

@@ -1,9 +1,9 @@
 //! The one way from a case's answers to its verdict.
 
 use super::cross::blames_producer;
+use super::hearing::Hearing;
 use super::known::{Excusal, amend};
 use super::plain::plain_pass;
-use super::ruling::Hearing;
 use crate::model::{
     Answer, Case, CaseStatus, Divergence, Evidence, Identity, Mark, Name, Outcome, Stale, Status,
     Verdict,
@@ -51,8 +51,10 @@ pub fn judge(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdic
 fn hear(case: &Case, answers: &[Answer], standard: &Standard<'_>) -> Verdict {
     let Excusal { mut ruling, earlier, holding, stale } =
         Excusal::new(&standard.hearing(case, answers), standard.known);
+    // Where the entries leave nothing to compare, the case rests on what made their answers wrong.
     if let Some(plain) = earlier.first()
-        && !ruling.statuses.iter().any(|status| *status == Status::Passed || status.fails())
+        && !ruling.statuses.contains(&Status::Passed)
+        && !ruling.findings.iter().any(|finding| finding.kind.is_difference())
     {
         ruling.basis = plain.basis;
     }

@@ -1,7 +1,7 @@
 //! The versions of one `matrix`: they share a vote, and a verdict says where their answers change.
 
 use super::compare::{Against, Comparer, Relation};
-use super::ruling::Hearing;
+use super::hearing::Hearing;
 use super::view::View;
 use crate::model::{Answer, Name, Outcome};
 

@@ -66,14 +66,16 @@ impl Vote<'_> {
     }
 
     fn ask_each_other(&mut self, voters: &[Voter<'_>], expected: Option<&View<'_>>) {
-        let mut matched = Vec::from_iter(expected);
-        // For lack of an oracle, the baseline takes its part.
-        let any_oracle = voters.iter().any(|voter| voter.oracle);
-        let (oracles, mut others): (Vec<Voter<'_>>, Vec<_>) =
-            voters.iter().partition(|voter| if any_oracle { voter.oracle } else { voter.baseline });
-        if !oracles.is_empty() {
-            // Beside a written value, the keys that it leaves out are optional, whoever gives them.
-            let optional = expected.is_some() && self.comparer.rules.mode == MatchMode::Subset;
+        let (mut matched, mut others) = (Vec::from_iter(expected), voters.to_vec());
+        // The baseline takes an oracle's part in all that the oracles leave open.
+        let roles: [fn(&Voter<'_>) -> bool; 2] = [|voter| voter.oracle, |voter| voter.baseline];
+        for has_role in roles {
+            let oracles = Vec::from_iter(others.extract_if(.., |voter| has_role(voter)));
+            if oracles.is_empty() {
+                continue;
+            }
+            // Beside a reference, the keys that it leaves out are optional, whoever gives them.
+            let optional = !matched.is_empty() && self.comparer.rules.mode == MatchMode::Subset;
             let against = if optional { Against::Answer } else { Against::Oracle };
             others = self.ask_oracles(&oracles, &others, against, &matched);
             if !oracles.iter().all(|oracle| self.leaves_open(oracle.view)) {

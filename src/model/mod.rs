@@ -7,6 +7,7 @@ mod conflict;
 mod diagnostic;
 mod digest;
 mod event;
+mod evidence;
 mod excerpt;
 mod fetched;
 mod fingerprint;
@@ -24,6 +25,7 @@ pub use conflict::conflict_in;
 pub use diagnostic::{Diagnostic, Problems, Severity};
 pub use digest::Digest;
 pub use event::{Conclusion, Event, Fault, Identity, Plan, Selection, Shard, Summary, Tally};
+pub use evidence::Evidence;
 pub use excerpt::Excerpt;
 pub use fetched::{CHECKOUTS, Fetched, as_configured};
 pub use fingerprint::Fingerprint;
@@ -33,6 +35,6 @@ pub use name::{Name, nearest, safe, shell_word, suggestion, wildcard_matches};
 pub use rules::{MatchMode, Normalise, Normaliser, Rules};
 pub use step::{CaseWriter, Expectation, Golden, GoldenCodec, Recording, Slot, Step};
 pub use verdict::{
-    CaseResult, CaseStatus, Difference, Evidence, Finding, FindingKind, Group, Instability, Mark,
-    Side, Status, Verdict,
+    CaseResult, CaseStatus, Difference, Finding, FindingKind, Group, Instability, Mark, Side,
+    Status, Verdict,
 };

@@ -6,36 +6,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Case, Name, Stale};
+use super::{Answer, Case, Evidence, Name, Stale};
 use crate::json::Pointer;
-
-/// What a verdict rests on, weakest first.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Evidence {
-    /// Nothing was compared.
-    #[default]
-    None,
-    /// Implementations agree, with each other or with a golden that one of them produced.
-    Horizontal,
-    /// One implementation consumed what another produced.
-    Vertical,
-    /// An expected value from outside the implementations, or an oracle's answer.
-    Absolute,
-}
 
 /// An answer's status. Where an implementation gave several answers, the greatest is its own.
 #[derive(
@@ -144,6 +116,13 @@ pub enum FindingKind {
     Rejected,
 }
 
+impl FindingKind {
+    /// Whether it comes of comparing an answer with something.
+    pub fn is_difference(self) -> bool {
+        !matches!(self, Self::Crash | Self::Timeout | Self::Unsupported | Self::Incomplete)
+    }
+}
+
 /// These print as the report spells them.
 macro_rules! display_as_serialized {
     ($($name:ty),*) => {$(
@@ -154,7 +133,7 @@ macro_rules! display_as_serialized {
         }
     )*};
 }
-display_as_serialized!(Evidence, Status, CaseStatus, Instability, FindingKind);
+display_as_serialized!(Status, CaseStatus, Instability, FindingKind);
 
 /// One thing that is wrong with one field of one step.
 #[derive(Debug, Clone)]

@@ -147,7 +147,7 @@ fn agree(trial: &mut Case, result: &CaseResult, step: usize) -> Result<Change, R
     let holds = |candidate: &Expectation| {
         trial.steps[step].expected = Some(candidate.clone());
         let findings = judge(trial, &result.answers, &Standard::default()).findings;
-        !findings.iter().any(|finding| finding.step == step && is_dispute(finding.kind))
+        !findings.iter().any(|finding| finding.step == step && finding.kind.is_difference())
     };
     let expected = candidates(result, step).into_iter().find(holds).ok_or(Refusal::Disagreement)?;
     let mut ids = Vec::from_iter(opinions(result, step).map(|one| one.implementation.as_str()));
@@ -155,16 +155,11 @@ fn agree(trial: &mut Case, result: &CaseResult, step: usize) -> Result<Change, R
     Ok(Change { step, expected, recorded_by: ids.join(", "), goldens: due_goldens(result, step) })
 }
 
-fn is_dispute(kind: FindingKind) -> bool {
-    use FindingKind::{Crash, Incomplete, Timeout, Unsupported};
-    !matches!(kind, Crash | Timeout | Unsupported | Incomplete)
-}
-
 /// An implementation that lacks the method has no say, so it is no objection.
 fn objection(verdict: &Verdict) -> Option<Refusal> {
     verdict.findings.iter().find_map(|finding| match finding.kind {
         FindingKind::Incomplete => Some(Refusal::Unfinished),
-        kind => is_dispute(kind).then_some(Refusal::Disagreement),
+        kind => kind.is_difference().then_some(Refusal::Disagreement),
     })
 }
 

@@ -1,5 +1,7 @@
 //! The laws: what holds for every project, tested on generated ones.
 
+#[path = "../support/served.rs"]
+mod served;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::generator::{Corpus, Expected, Reply, Report, Step, law};
+use crate::served::free_port;
 
 #[test]
 fn jobs_workers_and_order_change_no_verdict() {
@@ -19,11 +20,26 @@ fn jobs_workers_and_order_change_no_verdict() {
 }
 
 #[test]
+fn a_url_gives_the_verdicts_of_a_pipe() {
+    law(|trial, world, report| {
+        let mut twin = world.clone();
+        // The versions of a `matrix` would need a port each.
+        for served in twin.implementations.iter_mut().filter(|it| !it.matrix) {
+            served.port = (served.id == "a" || trial.percent(50)).then(free_port);
+        }
+        let other = twin.run(&[]);
+        let is_whole = (other.total, other.code) == (report.total, report.code);
+        trial.run_holds(is_whole, || format!("{} cases, exit {:?}", other.total, other.code));
+        trial.all_alike("over HTTP", report, &other);
+    });
+}
+
+#[test]
 fn shards_and_their_merge_give_the_verdicts_of_a_whole_run() {
     law(|trial, world, report| {
         let project = world.project();
-        for (shard, file) in [("1/2", "1.json"), ("2/2", "2.json")] {
-            let part = Report::of(&project, &["--shard", shard]);
+        for (shard, file, outputs) in [("1/2", "1.json", "all"), ("2/2", "2.json", "once")] {
+            let part = Report::of(&project, &["--shard", shard, "--outputs", outputs]);
             trial.all_alike("in a shard", report, &part);
             project.write(file, part.text);
         }

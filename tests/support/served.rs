@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::support::{PUPPET, PYTHON};
 
-const SERVED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/served.py");
+pub const SERVED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/served.py");
 
 pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()

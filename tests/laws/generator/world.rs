@@ -42,6 +42,8 @@ pub struct Implementation {
     /// Whether its handshake leaves the `rare` methods out.
     pub lacks_methods: bool,
     pub workers: usize,
+    /// Where it is served over HTTP, if it is. Such an entry has a `stop` too.
+    pub port: Option<u16>,
     /// More lines of its entry.
     pub more: &'static str,
 }

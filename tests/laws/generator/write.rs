@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::report::Report;
 use super::world::{Case, Corpus, Expected, Implementation, Reply, Skip, Step, World};
+use crate::served::SERVED;
 use crate::support::{PYTHON, Project};
 
 const ADAPTER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/laws/generator/table.py");
@@ -137,6 +138,10 @@ impl Implementation {
         let command = [&**PYTHON, "-S", "-E", ADAPTER, &table].map(String::from);
         if self.recorded {
             text += "recorded = 'recording.json'\n";
+        } else if let Some(port) = self.port {
+            let server = [&**PYTHON, "-S", SERVED, &port.to_string()].map(String::from);
+            list(&mut text, "command", &[launcher, &server, &command].concat());
+            writeln!(text, "url = 'http://127.0.0.1:{port}/'\nstop = ['true']").unwrap();
         } else {
             list(&mut text, "command", &[launcher, &command].concat());
             writeln!(text, "workers = {}\n{}", self.workers, self.more).unwrap();

@@ -18,7 +18,11 @@ audit() {
   orchestrator audit ${AUDIT_BASE:+--base "$AUDIT_BASE"}
 }
 
+# Installing mostly waits for the network, so the compiler works meanwhile.
+stage "compile" cargo test --locked --no-run --quiet &
+compiling=$!
 stage "tools" ci/setup.sh all
+wait $compiling
 stage "lint" ci/lint.sh project
 stage "build" build_orchestrator debug
 stage "audit" audit

@@ -196,15 +196,19 @@ fn panicked(payload: &(dyn Any + Send)) -> Failure {
 /// `serde_json::from_str`, which by itself rounds integers past 64 bits and drops a repeated key.
 fn parse(line: &str) -> Answer {
     let request = serde_json::from_str(line)?;
-    let unescaped = line.replace(r"\\", "").replace("\\\"", "");
-    let mut colons = 0;
-    for between_strings in unescaped.split('"').step_by(2) {
-        colons += between_strings.matches(':').count();
-        for word in between_strings.split([':', ',', ' ', '[', ']', '{', '}']) {
+    let (mut colons, mut in_string, mut escaped, mut start) = (0, false, false, 0);
+    for (at, byte) in line.bytes().enumerate() {
+        if in_string {
+            (in_string, escaped) = (escaped || byte != b'"', !escaped && byte == b'\\');
+            start = at + 1;
+        } else if matches!(byte, b'"' | b':' | b',' | b' ' | b'[' | b']' | b'{' | b'}') {
+            let word = &line[start..at];
             let long_integer = word.len() > 19 && !word.contains(['.', 'e', 'E']);
             if long_integer && word.parse::<Number>()?.to_string() != word {
                 return Err(format!("a serde_json Value cannot hold {word}").into());
             }
+            colons += usize::from(byte == b':');
+            (in_string, start) = (byte == b'"', at + 1);
         }
     }
     if keys(&request) < colons { Err("the input repeats a key".into()) } else { Ok(request) }

@@ -1,6 +1,6 @@
 """The vectors of one file ask for different things, and only their input's keys say which."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from protocol import Context, Handler, Json, Rejection, Unsupported
 
@@ -23,7 +23,7 @@ def by_key(**shapes: Shape) -> Handler:
     return handle
 
 
-def by_value(key: str, choices: dict[str, Shape]) -> Shape:
+def by_value(key: str, choices: Mapping[str, Shape]) -> Shape:
     """Runs the one of `choices` that the input names under `key`."""
 
     def handle(given: Json) -> Json:

@@ -4,7 +4,9 @@
 mod planted;
 mod support;
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::time::{Duration, Instant};
 
 use planted::{command, pair, planted};
 use serde_json::{Value, json};
@@ -125,7 +127,7 @@ fn a_hang_is_shrunk_and_its_cost_is_bounded() {
 fn a_seed_gives_the_same_inputs_at_any_jobs() {
     let inputs = |seed, jobs| {
         let project = project(&pair("None"), "input = {}");
-        project.run(&["fuzz", "--num", "200", "--seed", seed, "--jobs", jobs]).exits(0);
+        project.run(&["fuzz", "--num", "400", "--seed", seed, "--jobs", jobs]).exits(0);
         project.read("inputs-good")
     };
     assert_eq!(inputs("7", "1"), inputs("7", "4"));
@@ -139,7 +141,9 @@ fn mutation_keeps_hex_hex_and_shrinks_the_text_inside() {
     let project = Project::new(pair(bug)).vectors(json!([{"id": "one", "input": input}]));
     let run = project.run(&["fuzz", "t", "--json", "--seed=1", "--num=1500"]).exits(1);
     assert_eq!(findings(&run, "input"), [json!({"hex": "09"})]);
-    assert!(project.read("inputs-good").contains(&hex::encode("size = 255\n")));
+    let asked = project.read("inputs-good");
+    let is_hex = |line: &str| hex::decode(line.split('"').nth(3).unwrap()).is_ok();
+    assert!(asked.lines().all(is_hex) && asked.contains(&hex::encode("size = ")));
 }
 
 #[test]
@@ -218,20 +222,33 @@ fn with_nothing_compared_there_is_no_pass_and_no_finding() {
 #[test]
 fn a_run_in_which_all_is_rejected_warns() {
     let project = project(&(planted("a", "reject()") + &planted("b", "reject()")), A);
-    project.run(&["fuzz", "--time", "200ms"]).exits(0).says("100% rejected").says("proves little");
+    project.run(&["fuzz", "--time", "1s"]).exits(0).says("100% rejected").says("proves little");
 }
 
 #[test]
 fn a_divergence_that_a_fresh_process_lacks_is_not_saved() {
     let project = project(&pair("-1 if len(seen) > 20 else None"), A);
-    assert_eq!(findings(&fuzz(&project, &[]).exits(1), "status"), ["unstable"]);
+    let run = fuzz(&project, &[]).exits(1).says("bad is order-dependent");
+    assert_eq!(findings(&run, "status"), ["unstable"]);
     assert!(saved(&project).is_empty());
+}
+
+#[test]
+fn a_flaky_implementation_is_called_flaky_and_once() {
+    for odds in [25, 128] {
+        let project = project(&pair(&format!("-1 if os.urandom(1)[0] < {odds} else None")), A);
+        let run = fuzz(&project, &[]).exits(1).says("bad is flaky").omits("order-dependent");
+        assert_eq!(findings(&run, "instability"), ["flaky"]);
+        assert!(saved(&project).is_empty());
+    }
 }
 
 #[test]
 fn a_schema_that_cannot_be_honoured_is_refused_at_its_line() {
     for (schema, message) in [
         (r#"{ type = "string", pattern = "a+" }"#, "pattern"),
+        (r#"{ type = [] }"#, "leaves no value"),
+        (r#"{ type = ["null", "text"] }"#, "unknown value `text`"),
         (r#"{ type = "string", minimum = 1 }"#, "`minimum` needs"),
         (r#"{ type = "integer", minimum = 2, maximum = 1 }"#, "leaves no value"),
         (r#"{ type = "object", required = ["a"] }"#, "no property `a`"),
@@ -263,4 +280,167 @@ fn a_finding_that_the_suite_will_not_run_gets_a_warning_whose_hint_works() {
 fn a_run_in_which_little_is_compared_warns() {
     let project = project(&pair("reject(2) if x['a'] % 8 != 1 else None"), A);
     fuzz(&project, &[]).exits(0).says("of 300 inputs were compared");
+}
+
+/// Both refuse a text until it has each of four words, and name the next. Then `bad` is wrong.
+fn locked() -> Project {
+    let gate = |then: &str| {
+        format!(
+            "next((reject(1, f'the {{n}} word must be \"{{w}}\"') for n, w in \
+             zip(['first', 'second', 'third', 'last'], ['open', 'gate', 'with', 'keys']) \
+             if w not in x), {then})"
+        )
+    };
+    Project::new(planted("good", &gate("1")) + &planted("bad", &gate("2")))
+        .vectors(json!([{"id": "one", "input": "a b"}]))
+}
+
+#[test]
+fn feedback_reaches_a_bug_behind_four_conditions_and_blind_search_does_not() {
+    let project = locked();
+    project.run(&["fuzz", "--seed=1", "--num=1500", "--blind"]).exits(0);
+    assert!(!project.has(".orchestrator/fuzz"));
+    let run = project.run(&["fuzz", "--json", "--seed=1", "--num=1500"]).exits(1);
+    assert_eq!(findings(&run, "input")[0].as_str().unwrap().len(), "opengatewithkeys".len());
+}
+
+#[test]
+fn a_pool_takes_each_run_deeper_than_the_last() {
+    let project = locked();
+    let behaviours = |seed: &str, more: &[&str]| {
+        let run = project.run(&[&["fuzz", "--json", "--num=256", "--seed", seed], more].concat());
+        run.json()["targets"][0]["behaviours"].as_u64().unwrap()
+    };
+    let first = behaviours("1", &[]);
+    let pool = project.read(".orchestrator/fuzz/t.json");
+    assert!(behaviours("2", &["--no-save"]) > first);
+    assert_eq!(project.read(".orchestrator/fuzz/t.json"), pool);
+    assert_eq!(behaviours("1", &["--pool", "elsewhere"]), first);
+    assert_eq!(project.read("elsewhere/t.json"), pool);
+
+    let inputs = |jobs| {
+        project.write("inputs-good", "");
+        behaviours("3", &["--no-save", "--jobs", jobs]);
+        project.read("inputs-good")
+    };
+    assert_eq!(inputs("1"), inputs("4"));
+
+    project.write(".orchestrator/fuzz/t.json", &pool[..pool.len() / 2]);
+    project.run(&["fuzz"]).exits(2).says("t.json:1:").says("delete it");
+}
+
+#[test]
+fn a_field_keeps_the_types_that_the_cases_show() {
+    let cases = [json!({"a": 1, "b": {"c": "x"}}), json!({"a": null, "b": true})];
+    let project = Project::new(pair("None"))
+        .vectors(json!([{"id": "0", "input": cases[0]}, {"id": "1", "input": cases[1]}]));
+    fuzz(&project, &[]).exits(0);
+    for line in project.read("inputs-good").lines() {
+        let Value::Object(input) = serde_json::from_str(line).unwrap() else { panic!("{line}") };
+        assert!(input["a"].is_null() || input["a"].is_number(), "{line}");
+        assert!(input["b"].is_boolean() || input["b"].is_object(), "{line}");
+        assert!(input["b"].get("c").is_none_or(Value::is_string), "{line}");
+    }
+}
+
+#[test]
+fn a_list_of_types_gives_each_of_them_and_no_other() {
+    let entry = r#"input = { type = ["null", "integer"], minimum = 5, maximum = 6 }"#;
+    let project = project(&pair("None"), entry);
+    fuzz(&project, &[]).exits(0);
+    let asked = project.read("inputs-good");
+    assert_eq!(BTreeSet::from_iter(asked.lines()), ["5", "6", "null"].into());
+}
+
+#[test]
+fn a_grammar_reaches_what_no_case_shows() {
+    let entry = r#"grammar = { file = "g.abnf", rule = "call", field = "/text" }"#;
+    let bug = "0 if 'sqrt(sqrt(' in x['text'] else None";
+    let abnf = "\u{feff}call = (%s\"sqrt\" / \"abs\") \"(\" (call / 1*DIGIT) \")\"\r\n";
+    for cases in [json!([]), json!([{"id": "one", "input": {"text": "1"}}])] {
+        let mut project = project(&pair(bug), entry);
+        if cases != json!([]) {
+            project = project.vectors(cases);
+        }
+        project.write("g.abnf", abnf);
+        assert_eq!(
+            findings(&fuzz(&project, &[]).exits(1), "input"),
+            [json!({"text": "sqrt(sqrt("})]
+        );
+        project.write("g.abnf", "; calls\ncall = nome\nname = ALPHA\n");
+        fuzz(&project, &[]).exits(2).says("g.abnf:2:8").says("no rule `nome`");
+    }
+    let misplaced = project(&pair("None"), &entry.replace("/text", "/txet"))
+        .vectors(json!([{"id": "one", "input": {"text": "1"}}]));
+    misplaced.write("g.abnf", abnf);
+    fuzz(&misplaced, &[]).exits(2).says("its `field` must name a string");
+}
+
+#[test]
+fn two_causes_that_split_alike_are_two_findings_however_they_are_met() {
+    let bad = planted("bad", "0 if '<' in x or any(c in x for c in '\\x02\\x1b\\x1f') else None");
+    let project = project(
+        &(planted("a", "None") + &planted("b", "None") + &bad),
+        "input = { type = 'string' }",
+    );
+    let mut found = findings(&fuzz(&project, &[]).exits(1), "input");
+    found.sort_by_key(Value::to_string);
+    assert!(found.len() == 2 && found[0] == "<", "{found:?}");
+    project.run(&["fuzz", "--seed=2", "--num=300"]).exits(0);
+}
+
+#[test]
+fn source_text_shrinks_by_statements_and_keeps_its_brackets_balanced() {
+    let parses = "x.count('{') == x.count('}') and x.count('(') == x.count(')')";
+    let bug = format!(
+        "0 if {parses} and __import__('re').search(r'(?s)\\{{.*\\((\\w+)/\\1\\)', x) else None"
+    );
+    let source = "class Wallet {\n  total = 0;\n  pay(amount, fee) {\n    if (amount > 0) {\n      \
+                  log(fee); check(amount/amount);\n    }\n    return total;\n  }\n}\n";
+    let project = Project::new(pair(&bug)).vectors(json!([{"id": "one", "input": source}]));
+    let run = project.run(&["fuzz", "--json", "--seed=1", "--num=3"]).exits(1);
+    assert_eq!(findings(&run, "input"), ["{(a/a)}"]);
+}
+
+#[test]
+fn time_limits_cut_a_hang_short() {
+    let began = Instant::now();
+    // Only what shrinking tries first hangs.
+    let hangs = pair("-1 if x else hang()") + "timeout = \"10m\"\n";
+    let project = project(&hangs, "input = { type = 'integer', minimum = 0 }");
+    let run = project.run(&["fuzz", "--json", "--seed=4", "--num=1", "--shrink-time=1s"]);
+    assert_eq!(findings(&run.exits(1), "minimal"), [false]);
+    project.write("Config.toml", project.read("Config.toml").replace("-1 if x else ", ""));
+    fs::remove_dir_all(project.path("vectors")).unwrap();
+    project.run(&["fuzz", "--time=1s"]).exits(2).says("the time ran out");
+    assert!(began.elapsed() < Duration::from_secs(300), "a timeout was waited for");
+}
+
+#[test]
+fn a_slow_implementation_is_spared_inputs_that_show_nothing_new() {
+    let slow = planted("slow", "__import__('time').sleep(0.4)");
+    let project = project(&(pair("None") + &slow), A);
+    let run = project.run(&["fuzz", "--json", "--time=5s"]).exits(0).says("slow is slow or hangs");
+    assert!(run.json()["targets"][0]["spared"]["slow"].as_u64() > Some(20));
+}
+
+#[test]
+fn a_report_has_versions_answers_and_a_command_that_reproduces_it() {
+    for (flags, command) in
+        [(&["--no-save"][..], "call t '{\"a\":1000}'"), (&[], "--inspect regressions.t/")]
+    {
+        let project = project(&pair(CLAMP), A);
+        let run = fuzz(&project, flags).exits(1).says("a second").says("behaviours");
+        let report = findings(&run, "report")[0].as_str().unwrap().to_owned();
+        for part in ["t {\"a\":1000}", "planted 1", "999", command] {
+            assert!(report.contains(part), "{report}");
+        }
+        let words =
+            shlex::split(report.split("to reproduce: orchestrator").nth(1).unwrap()).unwrap();
+        project.run(&Vec::from_iter(words.iter().map(String::as_str))).exits(1).says("999");
+        if flags.is_empty() {
+            let causes = project.run(&["--json"]).exits(1).json()["causes"].clone();
+            assert_eq!(findings(&run, "causes"), [json!([causes[0]["id"]])]);
+        }
+    }
 }

@@ -1,6 +1,8 @@
 //! `fuzz`: looks for divergences with generated inputs.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -10,12 +12,11 @@ use super::app::App;
 use super::exit::{Exit, ExitResult};
 use crate::config::{Config, Seconds, Selector, Suite};
 use crate::explore::{
-    self, Budget, Campaign, Counts, Discovery, Novelty, Observer, Settings, Target,
+    self, Budget, Campaign, Counts, Discovery, Novelty, Observer, Settings, Target, bug_report,
 };
-use crate::model::{Diagnostic, Fault, Selection};
-use crate::report::failure::findings;
-use crate::report::text::{self, clipped, count, safe};
-use crate::run::Pool;
+use crate::model::{Diagnostic, Fault, Identity, Instability, Name, Selection};
+use crate::report::text::{self, count, safe};
+use crate::run::{self, Pool};
 
 const INPUT_BYTES: usize = 400;
 /// From this share of inputs that all reject, a run says little about the others.
@@ -25,7 +26,7 @@ const MOSTLY_REJECTED: f64 = 0.9;
 pub struct FuzzArgs {
     /// A [[fuzz]] entry, or a method whose cases are mutated [default: every entry, or else every method]
     id: Option<String>,
-    /// The same seed gives the same inputs [default: a random one]
+    /// The same seed and pool give the same inputs [default: a random one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many inputs each target gets
@@ -40,12 +41,18 @@ pub struct FuzzArgs {
     /// The longest that one finding is shrunk
     #[arg(long, value_name = "TIME", default_value = "2m", value_parser = seconds)]
     shrink_time: Seconds,
-    /// Also shrink up to N more inputs of each split, old or new, to find other causes of it
+    /// Also shrink up to N more inputs that look like each finding, old or new, to find other causes
     #[arg(long, value_name = "N", default_value = "0")]
     variants: usize,
-    /// Write no vectors
+    /// Write no vectors, and leave the pool as it is
     #[arg(long)]
     no_save: bool,
+    /// Where the inputs that showed new behaviours are kept [default: .orchestrator/fuzz]
+    #[arg(long, value_name = "DIR")]
+    pool: Option<PathBuf>,
+    /// Learn nothing from the answers, and use no pool: the baseline for measuring feedback
+    #[arg(long, conflicts_with = "pool")]
+    blind: bool,
 }
 
 fn seconds(text: &str) -> Result<Seconds, String> {
@@ -66,6 +73,9 @@ struct TargetReport {
     inputs: usize,
     compared: usize,
     rejected: usize,
+    behaviours: usize,
+    /// How many inputs each slow implementation was not asked.
+    spared: BTreeMap<Name, usize>,
     findings: Vec<FindingReport>,
 }
 
@@ -78,6 +88,9 @@ struct FindingReport {
     minimal: bool,
     case: Option<String>,
     file: Option<String>,
+    instability: Option<Instability>,
+    causes: Vec<String>,
+    report: String,
 }
 
 pub fn run(app: &App, args: &FuzzArgs) -> ExitResult {
@@ -87,12 +100,15 @@ pub fn run(app: &App, args: &FuzzArgs) -> ExitResult {
     // Here a crash is what is looked for, however many come in a row.
     config.implementations.iter_mut().for_each(|one| one.max_faults = Some(NonZeroUsize::MAX));
     let shared = |time: Seconds| Budget::Time(time.0 / targets.len() as u32);
+    let pools = || args.pool.clone().unwrap_or_else(|| config.state_folder().join("fuzz"));
+    let command = run::command(&config, &suite);
     let settings = Settings {
         seed: args.seed.unwrap_or_else(|| fastrand::u32(..).into()),
         budget: args.time.map_or(Budget::Inputs(args.num.get()), shared),
         shrink_time: args.shrink_time.0,
         variants: args.variants,
         save: !args.no_save,
+        pools: (!args.blind).then(pools),
     };
     let mut pool = app.pool(&config, &suite)?;
     let (mut reports, mut exit) = (Vec::new(), Exit::Success);
@@ -105,10 +121,12 @@ pub fn run(app: &App, args: &FuzzArgs) -> ExitResult {
         app.console.print(&format!("fuzzing {id} from {source}, with --seed {seed}\n"));
         let bar = ProgressBar::new_spinner();
         bar.set_message("running the saved and the known cases");
-        let (counts, findings) = campaign.run(&mut Watcher { app, bar })?;
+        let (counts, findings) = campaign.run(&mut Watcher { app, bar, command: &command })?;
         exit = exit.max(conclude(app, &pool, target, &counts, &findings));
         app.console.diagnostics(&left_out(&config, &suite, &findings));
-        reports.push(TargetReport::new(target, &counts, &findings));
+        let findings =
+            findings.iter().map(|it| FindingReport::new(it, pool.identities(), &command));
+        reports.push(TargetReport::new(target, counts, findings.collect()));
     }
     let summary = pool.finish(&mut |event| app.aside(event));
     for Fault { implementation, message, .. } in &summary.faults {
@@ -120,21 +138,18 @@ pub fn run(app: &App, args: &FuzzArgs) -> ExitResult {
     Ok(exit.max(Exit::from(&summary)))
 }
 
-fn is_new(finding: &&Discovery) -> bool {
-    !matches!(finding.novelty, Novelty::Recorded(_))
-}
-
 fn share_rejected(counts: &Counts) -> f64 {
     counts.rejected as f64 / counts.inputs.max(1) as f64
 }
 
 fn tally(counts: &Counts, findings: &[Discovery]) -> String {
     format!(
-        "{}, {:.0} a second, {:.0}% rejected by all, {}",
+        "{}, {:.0} a second, {:.0}% rejected by all, {}, {}",
         count(counts.inputs, "input"),
         counts.inputs as f64 / counts.searching.as_secs_f64().max(1e-6),
         share_rejected(counts) * 100.0,
-        count(findings.iter().filter(is_new).count(), "new finding"),
+        count(counts.behaviours, "behaviour"),
+        count(findings.iter().filter(|it| it.is_new()).count(), "new finding"),
     )
 }
 
@@ -145,7 +160,7 @@ fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[D
             Novelty::New { saved: Some((id, _)), .. } => format!("new: {}", safe(id)),
             Novelty::New { saved: None, .. } => "new".to_owned(),
             Novelty::Recorded(id) => format!("like {}", safe(id)),
-            Novelty::Unstable => "unstable".to_owned(),
+            Novelty::Unstable(it) => format!("{} is {}", it.implementation, it.instability),
         };
         vec![count(finding.count, "input"), novelty, safe(&finding.split.to_string())]
     };
@@ -156,7 +171,12 @@ fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[D
     let ids = pool.identities().iter().map(|identity| identity.id.as_str());
     let silent = Vec::from_iter(ids.filter(|id| !counts.answered.contains(*id))).join(", ");
     let mut problems = Vec::new();
-    if counts.compared == 0 && found.is_empty() {
+    if counts.inputs == 0 {
+        let error = Diagnostic::error(format!(
+            "the time ran out before any input to `{method}` was answered"
+        ));
+        problems.push(error.hint("give a longer --time, or a shorter --timeout"));
+    } else if counts.compared == 0 && found.is_empty() {
         problems.push(match counts.answered.first() {
             None => Diagnostic::error(format!("no implementation answered `{method}`")),
             Some(_) => {
@@ -179,16 +199,23 @@ fn conclude(app: &App, pool: &Pool, target: &Target, counts: &Counts, found: &[D
         problems
             .push(warning.hint("narrow `input`, add valid cases to mutate, or write a generator"));
     }
+    for (id, spared) in &counts.spared {
+        let cause =
+            format!("{id} is slow or hangs, and was spared {spared} of {} inputs", counts.inputs);
+        let hint =
+            "a shorter --timeout makes hangs cheaper; with --num, every input goes to everyone";
+        problems.push(Diagnostic::warning(cause).hint(hint));
+    }
     if counts.cut_short {
         let warning = Diagnostic::warning(format!("stopped early, after {} hangs", counts.hangs));
         problems.push(warning.hint("to go on past them, give --time and a short --timeout"));
     }
-    if counts.inputs > 0 {
+    if counts.inputs > 0 || !pool.is_spoiled() {
         app.console.diagnostics(&problems);
     }
     match problems.iter().any(Diagnostic::is_error) {
         true => Exit::Untrusted,
-        false => Exit::failed_if(found.iter().any(|finding| is_new(&finding))),
+        false => Exit::failed_if(found.iter().any(Discovery::is_new)),
     }
 }
 
@@ -212,6 +239,7 @@ fn left_out(config: &Config, suite: &Suite, found: &[Discovery]) -> Vec<Diagnost
 struct Watcher<'a> {
     app: &'a App,
     bar: ProgressBar,
+    command: &'a str,
 }
 
 impl Observer for Watcher<'_> {
@@ -219,29 +247,19 @@ impl Observer for Watcher<'_> {
         self.bar.set_message(tally(counts, findings));
     }
 
-    fn found(&mut self, finding: &Discovery) {
+    fn found(&mut self, finding: &Discovery, identities: &[Identity]) {
         let console = self.app.console;
         let most = if console.verbose { usize::MAX } else { INPUT_BYTES };
-        let mut lines = vec![format!(
-            "{} {}",
-            console.paint.bad("FOUND"),
-            clipped(finding.input().text(), most)
-        )];
-        lines.extend(finding.decoded().map(|text| format!("  {}", clipped(&text, most))));
-        lines.push(findings(&finding.result, console.paint).trim_end().to_owned());
-        match &finding.novelty {
-            Novelty::New { minimal, saved } => {
-                lines.extend(
-                    (!minimal).then(|| "  it may not be the smallest such input".to_owned()),
-                );
-                lines
-                    .extend(saved.iter().map(|(_, file)| format!("  saved as {}", file.display())));
+        let report = bug_report(finding, identities, self.command, most);
+        let fate = match &finding.novelty {
+            Novelty::New { saved: Some((_, file)), .. } => {
+                format!("  saved as {}\n", file.display())
             }
-            _ => lines.push(
-                "  not saved: asked again, or in a fresh process, it went otherwise".to_owned(),
-            ),
-        }
-        self.bar.suspend(|| console.print(&(lines.join("\n") + "\n")));
+            Novelty::Unstable(_) => "  not saved, since a vector would not hold it\n".to_owned(),
+            _ => String::new(),
+        };
+        self.bar
+            .suspend(|| console.print(&format!("{} {report}{fate}", console.paint.bad("FOUND"))));
     }
 }
 
@@ -252,27 +270,29 @@ impl Drop for Watcher<'_> {
 }
 
 impl TargetReport {
-    fn new(target: &Target, counts: &Counts, findings: &[Discovery]) -> Self {
+    fn new(target: &Target, counts: Counts, findings: Vec<FindingReport>) -> Self {
         Self {
             id: target.fuzz.id.clone(),
             method: target.fuzz.method().to_owned(),
             inputs: counts.inputs,
             compared: counts.compared,
             rejected: counts.rejected,
-            findings: findings.iter().map(FindingReport::new).collect(),
+            behaviours: counts.behaviours,
+            spared: counts.spared,
+            findings,
         }
     }
 }
 
 impl FindingReport {
-    fn new(finding: &Discovery) -> Self {
+    fn new(finding: &Discovery, identities: &[Identity], command: &str) -> Self {
         let (status, minimal, case, file) = match &finding.novelty {
             Novelty::New { minimal, saved } => {
                 let (case, file) = saved.clone().unzip();
                 ("new", *minimal, case, file.map(|file| file.display().to_string()))
             }
             Novelty::Recorded(id) => ("recorded", false, Some(id.clone()), None),
-            Novelty::Unstable => ("unstable", false, None, None),
+            Novelty::Unstable(_) => ("unstable", false, None, None),
         };
         let input = RawValue::from_string(finding.input().node().compact()).ok();
         Self {
@@ -283,6 +303,12 @@ impl FindingReport {
             minimal,
             case,
             file,
+            instability: match &finding.novelty {
+                Novelty::Unstable(unstable) => Some(unstable.instability),
+                _ => None,
+            },
+            causes: finding.causes().iter().map(|(id, _)| id.to_string()).collect(),
+            report: bug_report(finding, identities, command, usize::MAX),
         }
     }
 }

@@ -1,12 +1,14 @@
 //! `[[fuzz]]`: a method to fuzz, and where its inputs come from.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Number;
 
 use super::{Argv, Checker, Implementation, TomlJson};
+use crate::json::Pointer;
 use crate::model::Diagnostic;
 
 /// With no `input` and no `generator`, the method's cases are mutated.
@@ -23,6 +25,19 @@ pub struct Fuzz {
     pub mutate: bool,
     /// Starts an adapter that answers `fuzz.generate`.
     pub generator: Option<Argv>,
+    /// Draws one field of the input from an ABNF rule.
+    pub grammar: Option<GrammarRule>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GrammarRule {
+    /// A file of ABNF (RFC 5234), from the config's folder.
+    pub file: PathBuf,
+    pub rule: String,
+    /// Where in the input the text goes, such as "/selector". By default it is the whole input.
+    #[serde(default)]
+    pub field: Pointer,
 }
 
 /// A subset of JSON Schema. With no keyword, it allows any value.
@@ -30,7 +45,7 @@ pub struct Fuzz {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Schema {
     #[serde(rename = "type")]
-    pub kind: Option<Type>,
+    pub kinds: Types,
     #[serde(rename = "enum")]
     pub choices: Option<Vec<TomlJson>>,
     #[serde(rename = "const")]
@@ -64,6 +79,48 @@ pub enum Type {
     Object,
 }
 
+/// A type, or a list of types. Where there is none, any will do.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(try_from = "serde_json::Value")]
+#[schemars(with = "WrittenTypes")]
+pub struct Types(pub Vec<Type>);
+
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "it only describes what `Types` reads")]
+enum WrittenTypes {
+    One(Type),
+    Several(Vec<Type>),
+}
+
+impl TryFrom<serde_json::Value> for Types {
+    type Error = String;
+
+    fn try_from(written: serde_json::Value) -> Result<Self, String> {
+        let list = if written.is_array() { written } else { vec![written].into() };
+        match serde_json::from_value::<Vec<Type>>(list).map_err(|error| error.to_string())? {
+            types if types.is_empty() => Err("an empty `type` leaves no value to make".to_owned()),
+            types => Ok(Self(types)),
+        }
+    }
+}
+
+impl Types {
+    pub fn names(&self, kind: Type) -> bool {
+        self.0.contains(&kind)
+    }
+
+    pub fn allow(&self, kind: Type) -> bool {
+        self.0.is_empty() || self.names(kind) || (kind == Type::Integer && self.names(Type::Number))
+    }
+
+    pub fn add(&mut self, kind: Type) {
+        if !self.names(kind) {
+            self.0.push(kind);
+        }
+    }
+}
+
 /// What a string spells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -90,6 +147,9 @@ impl Fuzz {
         }
         if self.mutate && self.generator.is_some() {
             at.report("mutate", Diagnostic::error("give `mutate` or `generator`, not both"));
+        }
+        if self.grammar.is_some() && self.generator.is_some() {
+            at.report("grammar", Diagnostic::error("give `grammar` or `generator`, not both"));
         }
         if let Some(schema) = &self.input {
             at.within("input", |at| schema.check(at));
@@ -128,7 +188,7 @@ impl Schema {
 
     /// A keyword that does not fit the type would do nothing.
     fn check_types(&self, at: &mut Checker) {
-        let is = |kind| self.kind == Some(kind);
+        let is = |kind| self.kinds.names(kind);
         let decimal = self.format == Some(Spelling::Decimal);
         let numeric = (is(Type::Integer) || is(Type::Number) || decimal, "a numeric type");
         let string = (is(Type::String), "type = \"string\"");
@@ -146,7 +206,11 @@ impl Schema {
             ("maxItems", self.max_items.is_some(), array),
             ("properties", !self.properties.is_empty(), object),
             ("additionalProperties", self.additional_properties.is_some(), object),
-            ("anyOf", self.any_of.is_some(), (self.kind.is_none(), "`type` inside each choice")),
+            (
+                "anyOf",
+                self.any_of.is_some(),
+                (self.kinds.0.is_empty(), "`type` inside each choice"),
+            ),
         ] {
             if given && !fits {
                 at.report(key, Diagnostic::error(format!("`{key}` needs {needs}")));
@@ -158,10 +222,8 @@ impl Schema {
         fn crossed<T: PartialOrd>(bounds: [Option<T>; 2]) -> bool {
             matches!(bounds, [Some(least), Some(most)] if least > most)
         }
-        let numbers = match self.kind {
-            Some(Type::Number) => crossed(self.float_bounds()),
-            _ => crossed(self.integer_bounds()),
-        };
+        let whole = self.kinds.names(Type::Integer) || self.format == Some(Spelling::Decimal);
+        let numbers = crossed(self.float_bounds()) || (whole && crossed(self.integer_bounds()));
         let unit = if self.format == Some(Spelling::Hex) { 2 } else { 1 };
         let shortest = self.min_length.map(|least| least.div_ceil(unit));
         for (key, empty) in [

@@ -1,12 +1,14 @@
 //! Puts inputs to the implementations as cases, through the usual run and judge.
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use super::Target;
+use super::targets::Target;
 use crate::config::{Config, Selector, Suite};
 use crate::json::Json;
 use crate::model::{
-    AnswerKind, Case, CaseResult, Expectation, Origin, Parity, Problems, Selection, Step,
+    AnswerKind, Case, CaseResult, Expectation, Identity, Name, Origin, Parity, Problems, Selection,
+    Step,
 };
 use crate::run::{Policy, Pool};
 
@@ -35,11 +37,32 @@ pub struct Asker<'a> {
     pool: &'a mut Pool,
     target: &'a Target,
     selector: Selector,
+    /// Nothing is waited for past it.
+    pub deadline: Option<Instant>,
+    /// The implementations that are not asked for now.
+    pub left_out: Vec<Name>,
 }
 
 impl<'a> Asker<'a> {
     pub fn new(config: &Config, suite: &Suite, target: &'a Target, pool: &'a mut Pool) -> Self {
-        Self { pool, target, selector: Selector::new(config, suite, &Selection::default(), None) }
+        let selector = Selector::new(config, suite, &Selection::default(), None);
+        Self { pool, target, selector, deadline: None, left_out: Vec::new() }
+    }
+
+    pub fn identities(&self) -> &[Identity] {
+        self.pool.identities()
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Does `work` with this deadline in place of its own.
+    pub fn until<T>(&mut self, deadline: Option<Instant>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.deadline, deadline);
+        let done = work(self);
+        self.deadline = own;
+        done
     }
 
     /// Whether nothing more can be asked.
@@ -56,29 +79,38 @@ impl<'a> Asker<'a> {
         // An implementation that lacks the method has no opinion on the input.
         case.parity = Parity::Intended;
         self.target.terms.apply(&mut case);
+        if !self.left_out.is_empty() {
+            let ids = self.pool.identities().iter().map(|identity| &identity.id);
+            let asked = ids.filter(|id| case.allows(id) && !self.left_out.contains(id));
+            case.implementations = Some(asked.cloned().collect());
+        }
         self.selector.adjust(&mut case)?;
         case.skip = None;
         Ok(case)
     }
 
-    /// The results, in order; none once nothing more can be asked.
+    /// The results, in order: the first few if the deadline passes, and none once nothing more can be asked.
     pub fn ask(
         &mut self,
         samples: impl IntoIterator<Item = Sample>,
     ) -> Result<Vec<CaseResult>, Problems> {
-        self.run(samples, &Policy::default())
+        self.run(samples, 0)
     }
 
     /// Also asks the wrong answers in fresh processes, and marks those that change.
     pub fn confirm(&mut self, sample: Sample) -> Result<Option<CaseResult>, Problems> {
-        Ok(self.run([sample], &Policy { recheck: 1, ..Policy::default() })?.pop())
+        Ok(self.run([sample], 1)?.pop())
     }
 
     fn run(
         &mut self,
         samples: impl IntoIterator<Item = Sample>,
-        policy: &Policy,
+        recheck: usize,
     ) -> Result<Vec<CaseResult>, Problems> {
+        if self.is_late() {
+            return Ok(Vec::new());
+        }
+        let policy = &Policy { recheck, deadline: self.deadline, ..Policy::default() };
         let cases: Result<Vec<Case>, _> = samples.into_iter().map(|one| self.case(one)).collect();
         let results = self.pool.ask(policy, cases?);
         Ok(if self.is_closed() { Vec::new() } else { results })

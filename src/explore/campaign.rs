@@ -1,75 +1,44 @@
-//! Fuzzes one target: asks inputs in rounds, and shrinks and saves what splits the implementations.
+//! Fuzzes one target: asks inputs in rounds, learns from the answers, and follows up what fails.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, VecDeque};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::asker::{Asker, Sample, hangs};
-use super::shrink::Shrinker;
+use super::asker::{Asker, Sample};
+use super::behaviour::behaviours;
+use super::casebook::{Account, Casebook};
+use super::counts::{Counts, is_rejected};
+use super::discovery::{Discovery, Novelty};
+use super::ingredients::Ingredients;
+use super::input_pool::InputPool;
+use super::inquest::Inquest;
+use super::lead::Lead;
+use super::pace::Pace;
+use super::settings::{Budget, Settings};
+use super::shrink::Failure;
 use super::source::Source;
-use super::split::{Split, wording};
-use super::{Discovery, Novelty, Target};
+use super::targets::{Recorded, Target};
 use crate::config::{Config, Suite};
 use crate::host::Stop;
-use crate::model::{AnswerKind, CaseResult, Evidence, Name, Problems};
+use crate::model::{CaseResult, Identity, Problems};
 use crate::run::Pool;
+use crate::store::{Reception, StoredPool};
 
-/// A round grows or shrinks to take about this long. Its size changes no input and no finding.
+/// So many inputs are made from one state of the pool, however they are then asked. That is why the
+/// speed of the machine changes no input.
+const GENERATION: usize = 128;
+/// A round grows or shrinks to take about this long.
 const ROUND_TIME: Duration = Duration::from_millis(400);
-const MAX_ROUND: usize = 2048;
 /// A run of a fixed number of inputs ends early at this many timeouts, if they are over 1 in 100.
 const MAX_HANGS: usize = 5;
-
-#[derive(Debug, Clone, Copy)]
-pub enum Budget {
-    Inputs(usize),
-    Time(Duration),
-}
-
-pub struct Settings {
-    pub seed: u64,
-    pub budget: Budget,
-    /// For each finding.
-    pub shrink_time: Duration,
-    /// How many more inputs of each split are shrunk, in search of another cause.
-    pub variants: usize,
-    pub save: bool,
-}
-
-#[derive(Debug, Default)]
-pub struct Counts {
-    pub inputs: usize,
-    /// The inputs whose answers were compared with something.
-    pub compared: usize,
-    /// The inputs that all who answered rejected.
-    pub rejected: usize,
-    pub hangs: usize,
-    /// The time spent on inputs, without shrinking.
-    pub searching: Duration,
-    /// The implementations that answered any input.
-    pub answered: BTreeSet<Name>,
-    /// Whether timeouts ended the run before its number of inputs.
-    pub cut_short: bool,
-}
-
-impl Counts {
-    fn note(&mut self, result: &CaseResult) {
-        let answers = || {
-            let silent = [AnswerKind::Unsupported, AnswerKind::Skipped, AnswerKind::Limit];
-            result.answers.iter().filter(move |answer| !silent.contains(&answer.outcome.kind()))
-        };
-        let rejected = answers().all(|answer| answer.outcome.kind() == AnswerKind::Rejection);
-        self.inputs += 1;
-        self.compared += usize::from(result.verdict.evidence != Evidence::None);
-        self.rejected += usize::from(rejected && answers().next().is_some());
-        self.hangs += usize::from(hangs(result));
-        self.answered.extend(answers().map(|answer| answer.implementation.clone()));
-    }
-}
+/// So many of the inputs before a failure are replayed, if it does not recur by itself.
+const HISTORY: usize = 16;
+const SAVE_EVERY: Duration = Duration::from_secs(60);
 
 /// Hears of a campaign as it goes.
 pub trait Observer {
     fn progress(&mut self, counts: &Counts, findings: &[Discovery]);
-    fn found(&mut self, finding: &Discovery);
+    fn found(&mut self, finding: &Discovery, identities: &[Identity]);
 }
 
 pub struct Campaign<'a> {
@@ -78,10 +47,16 @@ pub struct Campaign<'a> {
     settings: &'a Settings,
     asker: Asker<'a>,
     source: Source,
+    inputs: InputPool,
+    /// Where those are kept; none if inputs are not made from them.
+    pool_file: Option<PathBuf>,
+    /// Made, and not asked yet.
+    generation: VecDeque<Sample>,
+    made: usize,
+    history: VecDeque<Sample>,
+    pace: Pace,
     counts: Counts,
-    findings: Vec<Discovery>,
-    /// For each split, the wordings of the inputs that were shrunk as variants.
-    wordings: HashMap<Split, Vec<String>>,
+    casebook: Casebook,
 }
 
 impl<'a> Campaign<'a> {
@@ -93,128 +68,213 @@ impl<'a> Campaign<'a> {
         pool: &'a mut Pool,
         stop: &Stop,
     ) -> Result<Self, Problems> {
-        let source = Source::new(config, target, settings.seed, stop)?;
+        let mut source = Source::new(config, target, settings.seed, stop)?;
+        let folder = settings.pools.as_ref().filter(|_| target.fuzz.generator.is_none());
+        let pool_file = folder.map(|folder| folder.join(format!("{}.json", target.fuzz.id)));
+        let stored = pool_file.as_deref().map(StoredPool::load).transpose()?.unwrap_or_default();
+        stored.words.iter().for_each(|word| source.dictionary.learn(word));
+        let inputs = InputPool::new(stored.inputs, |input| source.admits(input));
         let asker = Asker::new(config, suite, target, pool);
-        let (counts, findings, wordings) = Default::default();
-        Ok(Self { config, target, settings, asker, source, counts, findings, wordings })
+        let (generation, made, history, pace, counts, casebook) = Default::default();
+        Ok(Self {
+            config,
+            target,
+            settings,
+            asker,
+            source,
+            inputs,
+            pool_file,
+            generation,
+            made,
+            history,
+            pace,
+            counts,
+            casebook,
+        })
     }
 
     /// Where its inputs come from, in words.
     pub fn source(&self) -> String {
-        self.source.to_string()
+        match self.inputs.behaviours() {
+            0 => self.source.to_string(),
+            count => format!("{} and a pool of {count}", self.source),
+        }
     }
 
     pub fn run(
         mut self,
         observer: &mut impl Observer,
     ) -> Result<(Counts, Vec<Discovery>), Problems> {
+        if let Budget::Time(time) = self.settings.budget {
+            self.asker.deadline = Instant::now().checked_add(time);
+        }
         self.recall()?;
-        let (began, mut round) = (Instant::now(), 1);
-        while !self.asker.is_closed() && !self.counts.cut_short {
-            let done = self.counts.inputs;
-            let end = match self.settings.budget {
-                Budget::Inputs(all) if done < all => all.min(done + round),
-                Budget::Time(time) if began.elapsed() < time || done == 0 => done + round,
-                _ => break,
-            };
-            let clock = Instant::now();
-            let results = self.asker.ask(self.source.samples(done..end)?)?;
+        // For the rounds with everyone, and for those without the slow.
+        let (mut sizes, mut saved) = ([1, 1], Instant::now());
+        while !self.is_over() {
+            if self.asker.deadline.is_some() {
+                self.asker.left_out = self.pace.resting();
+            }
+            let is_quick = !self.asker.left_out.is_empty();
+            let (size, clock) = (&mut sizes[usize::from(is_quick)], Instant::now());
+            let held = if is_quick { Vec::new() } else { self.pace.release(*size) };
+            let samples = if held.is_empty() { self.next_samples(*size)? } else { held };
+            let results = self.asker.ask(samples.iter().cloned())?;
             let time = clock.elapsed();
             self.counts.searching += time;
-            round = if time < ROUND_TIME { MAX_ROUND.min(round * 2) } else { round.div_ceil(2) };
-            self.take(results, observer)?;
-            observer.progress(&self.counts, &self.findings);
+            *size = if time < ROUND_TIME { GENERATION.min(*size * 2) } else { size.div_ceil(2) };
+            for (sample, result) in samples.into_iter().zip(results) {
+                self.take(sample, result, observer)?;
+            }
+            self.pace.charge(clock.elapsed(), is_quick);
+            observer.progress(&self.counts, &self.casebook.findings);
+            if saved.elapsed() > SAVE_EVERY {
+                self.save_pool()?;
+                saved = Instant::now();
+            }
         }
-        self.findings.retain(|finding| finding.count > 0);
-        Ok((self.counts, self.findings))
+        self.save_pool()?;
+        self.casebook.findings.retain(|finding| finding.count > 0);
+        Ok((self.counts, self.casebook.findings))
     }
 
-    /// Learns how the saved and the known cases split the implementations today.
-    fn recall(&mut self) -> Result<(), Problems> {
-        let cases = Vec::from_iter(self.target.recorded.iter().filter(|case| case.skip.is_none()));
-        let results = self.asker.ask(cases.iter().map(|case| Sample::of(case)))?;
-        for (case, result) in cases.iter().zip(results) {
-            let Some(split) = Split::of(&result) else { continue };
-            let novelty = Novelty::Recorded(case.id.clone());
-            self.findings.push(Discovery { split, result, count: 0, novelty });
+    fn is_over(&self) -> bool {
+        let is_done =
+            matches!(self.settings.budget, Budget::Inputs(all) if self.counts.inputs >= all);
+        is_done || self.asker.is_late() || self.asker.is_closed() || self.counts.cut_short
+    }
+
+    fn next_samples(&mut self, most: usize) -> Result<Vec<Sample>, Problems> {
+        if self.generation.is_empty() {
+            let end = match self.settings.budget {
+                Budget::Inputs(all) => all.min(self.made + GENERATION),
+                Budget::Time(_) => self.made + GENERATION,
+            };
+            let mut none = InputPool::default();
+            let pool = if self.pool_file.is_some() { &mut self.inputs } else { &mut none };
+            self.generation = self.source.samples(self.made..end, pool)?.into();
+            self.made = end;
         }
+        Ok(self.generation.drain(..most.min(self.generation.len())).collect())
+    }
+
+    fn save_pool(&self) -> Result<(), Problems> {
+        if let Some(file) = self.pool_file.as_ref().filter(|_| self.settings.save) {
+            StoredPool::new(self.source.dictionary.learnt().to_vec(), self.inputs.inputs())
+                .save(file)?;
+        }
+        Ok(())
+    }
+
+    /// Learns what is wrong with the saved and the known cases today. A known hang is not waited for.
+    fn recall(&mut self) -> Result<(), Problems> {
+        let is_modelled = self.source.generator().is_some();
+        for alike in self.target.recorded.chunk_by(|a, b| a.hanging == b.hanging) {
+            let hanging = &alike[0].hanging;
+            self.asker.left_out.clone_from(hanging);
+            // New inputs have no expected value unless a generator gives one, and are blamed otherwise.
+            for keeps_expected in [false, true].into_iter().filter(|keeps| is_modelled || !keeps) {
+                let sample = |Recorded { case, .. }: &Recorded| match keeps_expected {
+                    true => Sample::of(case),
+                    false => case.steps[0].input.clone().into(),
+                };
+                for (recorded, result) in
+                    alike.iter().zip(self.asker.ask(alike.iter().map(sample))?)
+                {
+                    let mut finding =
+                        Discovery::new(result, Novelty::Recorded(recorded.case.id.clone()));
+                    finding.split.add_hangs(hanging);
+                    if !finding.split.is_empty() {
+                        let index = self.casebook.add(finding);
+                        for id in hanging {
+                            self.casebook.note(&Lead::hang(id), Ingredients::default(), index);
+                        }
+                    }
+                }
+            }
+        }
+        self.asker.left_out.clear();
         Ok(())
     }
 
     fn take(
         &mut self,
-        results: Vec<CaseResult>,
-        observer: &mut impl Observer,
-    ) -> Result<(), Problems> {
-        for result in results {
-            if self.asker.is_closed() || self.counts.cut_short {
-                break;
-            }
-            self.counts.note(&result);
-            if let Some(split) = Split::of(&result) {
-                self.classify(split, result, observer)?;
-            }
-            let Counts { hangs, inputs, .. } = self.counts;
-            self.counts.cut_short = matches!(self.settings.budget, Budget::Inputs(all) if inputs < all)
-                && hangs >= MAX_HANGS
-                && hangs * 100 > inputs;
-        }
-        Ok(())
-    }
-
-    fn classify(
-        &mut self,
-        split: Split,
+        sample: Sample,
         result: CaseResult,
         observer: &mut impl Observer,
     ) -> Result<(), Problems> {
-        let alike = self.findings.iter().position(|finding| finding.split == split);
-        if let Some(index) = alike.filter(|_| !self.is_variant(&split, &result)) {
-            self.findings[index].count += 1;
+        // With no time left to shrink them, more failures would only repeat each other.
+        if self.is_over()
+            && (!self.asker.is_late() || self.casebook.findings.iter().any(Discovery::is_new))
+        {
             return Ok(());
         }
-        let time = self.settings.shrink_time;
-        let (result, minimal) =
-            Shrinker::new(&mut self.asker, &mut self.source, &split, result, time).run()?;
-        let input = result.case.steps[0].input.node().to_value();
-        let same =
-            |old: &&mut Discovery| old.split == split && old.input().node().to_value() == input;
-        if let Some(old) = self.findings.iter_mut().find(same) {
-            old.count += 1;
-            return Ok(());
+        self.counts.note(&result, &self.asker.left_out);
+        self.pace.note(&result);
+        let ingredients = Ingredients::of(&result.case.steps[0].input);
+        let leads = Lead::all(&result, &ingredients);
+        // Its mutants would mostly cost as much.
+        if !leads.iter().any(Lead::is_costly) {
+            self.learn(&sample, &result, &ingredients, !leads.is_empty());
         }
-        let mut finding = Discovery { split, result, count: 1, novelty: Novelty::Unstable };
-        if self.recurs(&finding)? {
-            let save = || finding.save(self.config, self.target, self.settings.seed);
-            let saved = self.settings.save.then(save).transpose()?;
-            finding.novelty = Novelty::New { minimal, saved };
+        let mut findings = BTreeSet::new();
+        for lead in leads {
+            findings.insert(
+                match self.casebook.account(&lead, &ingredients, self.settings.variants) {
+                    Account::By(finding) => finding,
+                    account => {
+                        let failure = Failure { result: result.clone(), lead };
+                        self.follow(failure, matches!(account, Account::Variant), observer)?
+                    }
+                },
+            );
         }
-        observer.found(&finding);
-        self.findings.push(finding);
+        findings.into_iter().for_each(|index| self.casebook.findings[index].count += 1);
+        self.history.push_back(sample);
+        self.history.drain(..self.history.len().saturating_sub(HISTORY));
+        let Counts { hangs, inputs, .. } = self.counts;
+        self.counts.cut_short = matches!(self.settings.budget, Budget::Inputs(all) if inputs < all)
+            && hangs >= MAX_HANGS
+            && hangs * 100 > inputs;
         Ok(())
     }
 
-    /// Whether an input of a split that was seen before is worth shrinking too: at first any is, and
-    /// then one whose messages are worded in a new way.
-    fn is_variant(&mut self, split: &Split, result: &CaseResult) -> bool {
-        let most = self.settings.variants;
-        if most == 0 || hangs(result) {
-            return false;
+    fn learn(&mut self, sample: &Sample, result: &CaseResult, input: &Ingredients, fails: bool) {
+        let reception = match fails {
+            true => Reception::Disputed,
+            false if is_rejected(result) => Reception::Rejected,
+            false => Reception::Accepted,
+        };
+        if self.inputs.offer(&sample.input, &behaviours(result, input), reception) {
+            if self.pool_file.is_some() {
+                self.source.dictionary.learn_from(result);
+            }
+            if !self.asker.left_out.is_empty() {
+                self.pace.hold(sample.clone());
+            }
         }
-        let (seen, wording) = (self.wordings.entry(split.clone()).or_default(), wording(result));
-        let alike = seen.iter().filter(|old| **old == wording).count();
-        let wanted = seen.len() < most && alike < most.div_ceil(4);
-        seen.extend(wanted.then_some(wording));
-        wanted
+        self.counts.behaviours = self.inputs.behaviours();
     }
 
-    /// Whether a vector would fail as the finding did. After Ctrl-C that cannot be asked, and it is
-    /// better kept than lost.
-    fn recurs(&mut self, finding: &Discovery) -> Result<bool, Problems> {
-        let again = self.asker.confirm(Sample::of(&finding.result.case))?;
-        Ok(again.is_none_or(|again| {
-            Split::of(&again).as_ref() == Some(&finding.split)
-                && again.verdict.marks.iter().all(|mark| mark.instability.is_none())
-        }))
+    /// Gives the index of the failure's finding, which it saves and announces if it is new.
+    fn follow(
+        &mut self,
+        failure: Failure,
+        is_variant: bool,
+        observer: &mut impl Observer,
+    ) -> Result<usize, Problems> {
+        let Self { asker, source, casebook, settings, .. } = self;
+        let old = casebook.findings.len();
+        let inquest = Inquest { asker, source, casebook, settings, is_variant };
+        let index = inquest.run(failure, self.history.make_contiguous())?;
+        if index >= old {
+            let finding = &mut self.casebook.findings[index];
+            if self.settings.save {
+                finding.save(self.config, self.target, self.settings.seed)?;
+            }
+            observer.found(finding, self.asker.identities());
+            observer.progress(&self.counts, &self.casebook.findings);
+        }
+        Ok(index)
     }
 }

@@ -1,20 +1,22 @@
-//! A way in which the implementations split, and the vector that keeps it.
+//! One cause of disagreement, and the vector that keeps it.
 
 use std::path::PathBuf;
 
-use super::Target;
 use super::split::Split;
+use super::stability::Unstable;
+use super::targets::Target;
 use crate::config::Config;
 use crate::corpus::regressions;
 use crate::files;
 use crate::json::{Json, quote};
-use crate::model::{CaseResult, Diagnostic, Digest, Expectation};
+use crate::judge::symptoms;
+use crate::model::{CaseResult, CauseId, Diagnostic, Digest, Expectation};
 
 pub struct Discovery {
     pub split: Split,
     /// The shrunk input with its answers; for an old finding, the recorded case's.
     pub result: CaseResult,
-    /// How many of this run's inputs split this way.
+    /// How many of this run's inputs it accounts for.
     pub count: usize,
     pub novelty: Novelty,
 }
@@ -26,13 +28,33 @@ pub enum Novelty {
         /// The case's id and its file, once it is saved.
         saved: Option<(String, PathBuf)>,
     },
-    /// The case of this id, which is saved or known, splits the same way.
+    /// The case of this id, which is saved or known, has the same cause.
     Recorded(String),
     /// It did not recur, or not in a fresh process, so a vector would not hold it.
-    Unstable,
+    Unstable(Unstable),
 }
 
 impl Discovery {
+    pub(super) fn new(result: CaseResult, novelty: Novelty) -> Self {
+        Self { split: Split::of(&result).unwrap_or_default(), result, count: 0, novelty }
+    }
+
+    pub fn is_new(&self) -> bool {
+        !matches!(self.novelty, Novelty::Recorded(_))
+    }
+
+    /// The causes that a run of its vector would name, each with what is wrong.
+    pub fn causes(&self) -> Vec<(CauseId, String)> {
+        let mut all = symptoms(&self.result);
+        all.sort_by(|a, b| (&a.what, a.side).cmp(&(&b.what, b.side)));
+        let causes = all.chunk_by(|a, b| (&a.what, a.side) == (&b.what, b.side)).map(|same| {
+            let mut ids = Vec::from_iter(same.iter().map(|it| it.implementation.clone()));
+            ids.dedup();
+            (CauseId::new(&same[0].what, &ids), same[0].what.clone())
+        });
+        causes.collect()
+    }
+
     pub fn input(&self) -> &Json {
         &self.result.case.steps[0].input
     }
@@ -48,17 +70,18 @@ impl Discovery {
         texts.reduce(|all, next| format!("{all}, {next}"))
     }
 
-    /// Writes it as a vector file of its own, and gives the case's id and that file.
+    /// Writes it as a vector file of its own, if it is new and stable.
     pub(super) fn save(
-        &self,
+        &mut self,
         config: &Config,
         target: &Target,
         seed: u64,
-    ) -> Result<(String, PathBuf), Diagnostic> {
+    ) -> Result<(), Diagnostic> {
+        let decoded = self.decoded().map(|text| format!("; {text}")).unwrap_or_default();
+        let Novelty::New { saved, .. } = &mut self.novelty else { return Ok(()) };
         let step = &self.result.case.steps[0];
         let digest = Digest::of(step.input.node().to_value().canonical());
         let name = hex::encode(&digest.as_bytes()[..4]);
-        let decoded = self.decoded().map(|text| format!("; {text}")).unwrap_or_default();
         let mut vector = vec![
             ("id", quote(&name)),
             ("description", quote(&format!("{}{decoded}", self.split))),
@@ -80,7 +103,8 @@ impl Discovery {
         if !config.root.join(&path).exists() {
             files::write(&config.root.join(&path), text)?;
         }
-        Ok((format!("{}/{name}", target.group()), path))
+        *saved = Some((format!("{}/{name}", target.group()), path));
+        Ok(())
     }
 }
 

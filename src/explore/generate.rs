@@ -58,14 +58,14 @@ pub fn value(rng: &mut Rng, schema: &Schema, depth: usize) -> Value {
     if let Some(branch) = schema.any_of.as_ref().and_then(|branches| pick(rng, branches)) {
         return value(rng, branch, depth);
     }
-    match schema.kind.unwrap_or_else(|| any_type(rng, depth)) {
+    match pick(rng, &schema.kinds.0).copied().unwrap_or_else(|| any_type(rng, depth)) {
         Type::Null => Value::Null,
         Type::Boolean => Value::Bool(rng.bool()),
         Type::Integer => number(&integer(rng, schema)),
         Type::Number => number(&float(rng, schema)),
         Type::String => Value::string(string(rng, schema)),
         Type::Array => {
-            let usual = if depth < 2 && schema.kind.is_some() { 256 } else { 4 };
+            let usual = if depth < 2 && !schema.kinds.0.is_empty() { 256 } else { 4 };
             let count = length(rng, schema.min_items, schema.max_items, usual);
             Value::Array((0..count).map(|_| value(rng, schema.item(), depth + 1)).collect())
         }

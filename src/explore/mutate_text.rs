@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::dictionary::Dictionary;
 use super::generate::{self, below, pick};
 use super::schema::ANYTHING;
 use super::text::{Class, Span, characters, class, groups, lines, replaced, tokens};
@@ -31,15 +32,38 @@ fn starting(
 }
 
 /// Most changes swap like for like, so that the text has a chance to stay well formed.
-pub fn mutate_text(rng: &mut Rng, text: &[u8], donor: &[u8]) -> Vec<u8> {
-    let (span, with) = match rng.u32(..10) {
+pub fn mutate_text(rng: &mut Rng, text: &[u8], donor: &[u8], dictionary: &Dictionary) -> Vec<u8> {
+    let (span, with) = match rng.u32(..16) {
         0 | 1 => swap_number(rng, text),
         2 | 3 => swap_token(rng, text, donor),
         4 => swap_group(rng, text, donor),
+        5..8 => dictionary.word(rng).map(|word| (place_for(rng, text, word), word.to_vec())),
+        8 => Some(splice(rng, text, donor)),
         _ => None,
     }
     .unwrap_or_else(|| edit(rng, text, donor));
     replaced(text, span, &with)
+}
+
+/// A token of the word's own class for it to replace, or the gap before or after any token.
+fn place_for(rng: &mut Rng, text: &[u8], word: &[u8]) -> Span {
+    let all = tokens(text);
+    let next_to = any(rng, &all);
+    let at = if rng.bool() { next_to.start } else { next_to.end };
+    let like = starting(rng, text, all, |byte| class(byte) == class(word[0]));
+    like.filter(|_| rng.bool()).unwrap_or(at..at)
+}
+
+/// A few neighbouring parts of the donor, in place of as many as a few of the text's.
+fn splice(rng: &mut Rng, text: &[u8], donor: &[u8]) -> (Span, Vec<u8>) {
+    let parts = [tokens, tokens, lines][below(rng, 3)];
+    let mut run = |text: &[u8], least: usize| {
+        let parts = parts(text);
+        let first = below(rng, parts.len() + 1);
+        let start = |at: usize| parts.get(at).map_or(text.len(), |part| part.start);
+        start(first)..start(first + least + below(rng, 5))
+    };
+    (run(text, 0), donor[run(donor, 1)].to_vec())
 }
 
 fn swap_number(rng: &mut Rng, text: &[u8]) -> Option<(Span, Vec<u8>)> {

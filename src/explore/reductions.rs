@@ -5,8 +5,11 @@ use std::rc::Rc;
 
 use super::generate::number;
 use super::schema::{children, is_integer};
-use super::text::{Class, Span, characters, class, groups, is_readable, lines, replaced, tokens};
-use crate::config::fuzz::{Schema, Spelling};
+use super::text::{
+    Class, Span, atoms, characters, class, groups, indented_blocks, is_readable, lines, replaced,
+    statements, tokens,
+};
+use crate::config::fuzz::{Schema, Spelling, Type};
 use crate::json::Value;
 
 type Many<'a, T> = Box<dyn Iterator<Item = T> + 'a>;
@@ -14,8 +17,65 @@ type Many<'a, T> = Box<dyn Iterator<Item = T> + 'a>;
 /// In a list no longer than this, every run of neighbours is a candidate for removal.
 const SHORT: usize = 16;
 
+/// Any other character gives way to the first of these that will do, so that inputs with one cause
+/// end up the same.
+const PLAINEST: [&str; 7] = ["a", "0", " ", "\n", ".", "\u{1}", "\u{e9}"];
+/// What the names in an input become.
+const NAMES: [&str; 4] = ["a", "b", "c", "d"];
+
 /// Not all of them are within the schema, which only says how to read strings and choices.
-pub fn reductions<'a>(value: &'a Value, schema: &'a Schema) -> Many<'a, Value> {
+pub fn all_reductions<'a>(value: &'a Value, schema: &'a Schema) -> Many<'a, Value> {
+    Box::new(reductions(value, schema).chain(once(value).flat_map(renamed_keys)))
+}
+
+/// A key gets a plainer name, along with each mention of it.
+fn renamed_keys(value: &Value) -> Vec<Value> {
+    fn keys<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
+        if let Value::Object(members) = value {
+            found.extend(members.iter().filter_map(|(key, _)| key.as_str()));
+        }
+        children(value).into_iter().for_each(|child| keys(child, found));
+    }
+    fn renamed(value: &Value, old: &str, new: &str) -> Value {
+        match value {
+            Value::String(text) => match text.as_str() {
+                Some(text) if text == old => Value::string(new),
+                Some(text) => Value::string(&*String::from_utf8_lossy(&with_word_replaced(
+                    text.as_bytes(),
+                    old.as_bytes(),
+                    new,
+                ))),
+                None => value.clone(),
+            },
+            Value::Array(items) => {
+                Value::Array(items.iter().map(|it| renamed(it, old, new)).collect())
+            }
+            Value::Object(members) => {
+                Value::Object(Vec::from_iter(members.iter().map(|(key, it)| {
+                    (
+                        if key.as_str() == Some(old) { new.into() } else { key.clone() },
+                        renamed(it, old, new),
+                    )
+                })))
+            }
+            _ => value.clone(),
+        }
+    }
+    let mut all = Vec::new();
+    keys(value, &mut all);
+    all.sort_unstable();
+    all.dedup();
+    let Some(new) = NAMES.into_iter().find(|name| !all.contains(name)) else { return Vec::new() };
+    let longer = all.iter().filter(|old| (old.len(), **old) > (1, new));
+    longer.take(SHORT).map(|old| renamed(value, old, new)).collect()
+}
+
+fn with_word_replaced(text: &[u8], old: &[u8], new: &str) -> Vec<u8> {
+    let pieces = tokens(text).into_iter().map(|token| &text[token]);
+    pieces.flat_map(|token| if token == old { new.as_bytes() } else { token }).copied().collect()
+}
+
+fn reductions<'a>(value: &'a Value, schema: &'a Schema) -> Many<'a, Value> {
     let schema = schema.branch(value);
     if let Some(choices) = &schema.choices {
         return Box::new(
@@ -23,7 +83,7 @@ pub fn reductions<'a>(value: &'a Value, schema: &'a Schema) -> Many<'a, Value> {
         );
     }
     // Where any value will do, null shows that the value plays no part.
-    let null = (schema.kind.is_none() && *value != Value::Null).then_some(Value::Null);
+    let null = (schema.kinds.allow(Type::Null) && *value != Value::Null).then_some(Value::Null);
     Box::new(null.into_iter().chain(of_its_type(value, schema)))
 }
 
@@ -154,13 +214,69 @@ fn byte_edits(bytes: Rc<[u8]>) -> impl Iterator<Item = Edit> {
 }
 
 fn text_edits(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
-    let (words, letters) = (tokens(&text), characters(&text));
-    removals(lines(&text))
-        .chain(unwrappings(text.clone()))
-        .chain(removals(words.clone()))
-        .chain(plainer(text.clone(), words))
-        .chain(removals(letters.clone()))
-        .chain(plainer(text, letters))
+    type Stage = fn(Rc<[u8]>) -> Many<'static, Edit>;
+    let stages: [Stage; 11] = [
+        |text| Box::new(insides(text)),
+        |text| Box::new(at_each_level(text, statements)),
+        |text| Box::new(indented_blocks(&text).into_iter().map(|block| (block, Vec::new()))),
+        |text| Box::new(removals(lines(&text))),
+        |text| Box::new(unwrappings(text)),
+        |text| Box::new(at_each_level(text, atoms)),
+        |text| Box::new(removals(tokens(&text))),
+        |text| Box::new(renamings(&text).into_iter()),
+        |text| Box::new(plainer(text.clone(), tokens(&text))),
+        |text| Box::new(removals(characters(&text))),
+        |text| Box::new(plainer_characters(text)),
+    ];
+    stages.into_iter().flat_map(move |stage| stage(text.clone()))
+}
+
+/// The whole text gives way to what one of its first groups holds.
+fn insides(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
+    let first = groups(&text).into_iter().take(SHORT / 2);
+    first.map(move |group| (0..text.len(), text[group.start + 1..group.end - 1].to_vec()))
+}
+
+/// Removes runs of parts that leave the brackets balanced: of the whole text, then within each group.
+fn at_each_level(
+    text: Rc<[u8]>,
+    parts: fn(&[u8], Span) -> Vec<Span>,
+) -> impl Iterator<Item = Edit> {
+    let insides = groups(&text).into_iter().map(|group| group.start + 1..group.end - 1);
+    once(0..text.len()).chain(insides).flat_map(move |level| removals(parts(&text, level)))
+}
+
+/// A word that occurs several times gets a plainer name everywhere at once.
+fn renamings(text: &[u8]) -> Vec<Edit> {
+    let mut words = Vec::from_iter(tokens(text).into_iter().map(|token| &text[token]));
+    words.retain(|word| class(word[0]) == Class::Letter);
+    words.sort_unstable();
+    let repeated = words.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]);
+    let unused = NAMES.into_iter().find(|name| !words.contains(&name.as_bytes()));
+    let renamed = repeated.take(4 * SHORT).flat_map(|old| {
+        let plainer =
+            once("a").chain(unused).filter(move |new| (old.len(), old) > (1, new.as_bytes()));
+        plainer.map(move |new| (0..text.len(), with_word_replaced(text, old, new)))
+    });
+    renamed.collect()
+}
+
+fn plainer_characters(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
+    let all = characters(&text);
+    // In a long text nearly all of them matter, and only what stands for any letter is worth a try.
+    let most = if all.len() <= 4 * SHORT { PLAINEST.len() } else { 1 };
+    all.into_iter().flat_map(move |span| {
+        let old = &text[span.clone()];
+        let rank = match old[0] {
+            byte if byte.is_ascii_alphabetic() => 1,
+            byte if byte.is_ascii_digit() => 2,
+            byte if byte.is_ascii_punctuation() => 5,
+            byte if byte.is_ascii() => 6,
+            _ => 7,
+        };
+        let plainer = PLAINEST[..rank.min(most)].iter().take_while(|new| new.as_bytes() != old);
+        Vec::from_iter(plainer.map(|new| (span.clone(), new.as_bytes().to_vec())))
+    })
 }
 
 /// A bracketed group gives way to nothing, to what it holds, or to one of the groups inside it.
@@ -174,13 +290,16 @@ fn unwrappings(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
     })
 }
 
-/// Words become `a`, and numbers smaller.
+/// Words become `a` or `b`, and numbers smaller.
 fn plainer(text: Rc<[u8]>, parts: Vec<Span>) -> impl Iterator<Item = Edit> {
     parts.into_iter().flat_map(move |span| {
         let old = &text[span.clone()];
         let new: Vec<String> = match (class(old[0]), std::str::from_utf8(old)) {
             (Class::Digit, Ok(digits)) if digits.len() <= 80 => magnitudes(digits).collect(),
-            (Class::Letter, _) if old != b"a" => vec!["a".to_owned()],
+            (Class::Letter, _) => {
+                let plainer = NAMES[..2].iter().take_while(|name| name.as_bytes() != old);
+                plainer.map(|name| (*name).to_owned()).collect()
+            }
             _ => Vec::new(),
         };
         new.into_iter().map(move |new| (span.clone(), new.into_bytes()))

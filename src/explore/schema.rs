@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::config::fuzz::{Schema, Spelling, Type};
+use crate::config::fuzz::{Schema, Spelling, Type, Types};
 use crate::json::{Text, Value};
 
 pub static ANYTHING: LazyLock<Schema> = LazyLock::new(Schema::default);
@@ -21,7 +21,7 @@ fn is_hex(text: &str) -> bool {
     text.len().is_multiple_of(2) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-fn type_of(value: &Value) -> Type {
+pub fn type_of(value: &Value) -> Type {
     match value {
         Value::Null => Type::Null,
         Value::Bool(_) => Type::Boolean,
@@ -39,10 +39,7 @@ fn within<T: PartialOrd>(value: T, [least, most]: [Option<T>; 2]) -> bool {
 
 impl Schema {
     pub(super) fn admits(&self, value: &Value) -> bool {
-        let typed = |kind| {
-            kind == type_of(value) || (kind == Type::Number && type_of(value) == Type::Integer)
-        };
-        self.kind.is_none_or(typed)
+        self.kinds.allow(type_of(value))
             && self.constant.as_ref().is_none_or(|only| only.0 == *value)
             && self.choices.as_ref().is_none_or(|all| all.iter().any(|one| one.0 == *value))
             && self.any_of.as_ref().is_none_or(|all| all.iter().any(|one| one.admits(value)))
@@ -105,29 +102,50 @@ impl Schema {
 
     /// The bytes that a string stands for. Where the schema says nothing, long hex is taken for hex.
     pub(super) fn bytes_of(&self, text: &str) -> Option<Vec<u8>> {
-        let evident = self.kind.is_none() && text.len() >= 8 && !is_integer(text);
+        let evident = self.kinds.0.len() != 1 && text.len() >= 8 && !is_integer(text);
         (self.format == Some(Spelling::Hex) || evident).then(|| hex::decode(text).ok())?
     }
 
     /// What the examples have in common, so that a changed input is still one that an adapter can
     /// read: the same members, of the same types, with hex where they have hex.
     pub(super) fn infer(examples: &[&Value]) -> Self {
-        let all = |kinds: &[Type]| examples.iter().all(|value| kinds.contains(&type_of(value)));
-        let kind = match examples.first().map(|first| type_of(first)) {
-            Some(first) if all(&[first]) => first,
-            Some(_) if all(&[Type::Integer, Type::Number]) => Type::Number,
-            _ => return Self::default(),
-        };
-        let schema = Self { kind: Some(kind), ..Self::default() };
-        match kind {
-            Type::String => Self { format: spelling(examples), ..schema },
-            Type::Array => {
+        let mut kinds = Types::default();
+        examples.iter().for_each(|example| kinds.add(type_of(example)));
+        let schema = Self { kinds, ..Self::default() };
+        match schema.kinds.0[..] {
+            [Type::String] => Self { format: spelling(examples), ..schema },
+            [Type::Array] => {
                 let items = examples.iter().flat_map(|example| children(example));
                 Self { items: Some(Self::infer(&items.collect::<Vec<_>>()).into()), ..schema }
             }
-            Type::Object => schema.with_members_of(examples),
+            [Type::Object] => schema.with_members_of(examples),
             _ => schema,
         }
+    }
+
+    /// With the bounds that generation keeps to unasked, so that mutation keeps to them too.
+    pub(super) fn as_generated(&self) -> Self {
+        let mut schema = self.clone();
+        if !self.properties.is_empty() {
+            schema.additional_properties.get_or_insert(false);
+        }
+        if self.kinds.names(Type::Integer) && !self.kinds.names(Type::Number) {
+            let [least, most] = self.integer_bounds();
+            if least.is_none_or(|least| least < i64::MAX.into()) {
+                schema.maximum.get_or_insert(i64::MAX.into());
+            }
+            if most.is_none_or(|most| most > i64::MIN.into()) {
+                schema.minimum.get_or_insert(i64::MIN.into());
+            }
+        }
+        let inner = schema.properties.values_mut().chain(schema.items.as_deref_mut());
+        inner.chain(schema.any_of.iter_mut().flatten()).for_each(|it| *it = it.as_generated());
+        schema
+    }
+
+    pub(super) fn forget_spelling(&mut self) {
+        self.format = None;
+        self.properties.values_mut().for_each(Self::forget_spelling);
     }
 
     fn with_members_of(mut self, examples: &[&Value]) -> Self {

@@ -1,4 +1,4 @@
-//! How an input divides the implementations. Failures that divide them alike are one finding.
+//! How an input divides the implementations.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use crate::model::{AnswerKind, CaseResult, CaseStatus, FindingKind, Group, Name}
 
 /// For each field in dispute, its sides. It leaves out what was said, and who is blamed, so it is the
 /// same with or without an expected value.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Split(Vec<(Option<Pointer>, Vec<Side>)>);
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,10 +39,15 @@ impl Split {
         Some(Self(disputes.collect()))
     }
 
-    /// Whether each input that splits this way may cost a timeout or a new process.
-    pub fn is_costly(&self) -> bool {
-        let mut sides = self.0.iter().flat_map(|(_, sides)| sides);
-        sides.any(|side| matches!(side.kind, AnswerKind::Crash | AnswerKind::Timeout))
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds implementations that were not asked, since they are known to hang.
+    pub fn add_hangs(&mut self, implementations: &[Name]) {
+        let side =
+            |id: &Name| Side { implementations: vec![id.clone()], kind: AnswerKind::Timeout };
+        self.0.extend(implementations.iter().map(|id| (None, vec![side(id)])));
     }
 }
 
@@ -56,15 +61,4 @@ impl fmt::Display for Split {
         };
         f.write_str(&Vec::from_iter(self.0.iter().map(dispute)).join("; "))
     }
-}
-
-/// The first words of each refusal and crash, which often tell two causes of one split apart.
-pub fn wording(result: &CaseResult) -> String {
-    let messages =
-        result.answers.iter().filter(|answer| answer.outcome.kind() != AnswerKind::Output);
-    let words = messages.flat_map(|answer| {
-        let words = answer.outcome.excerpt().split_whitespace();
-        words.filter(|word| word.len() > 2 && word.bytes().all(|b| b.is_ascii_alphabetic())).take(6)
-    });
-    words.collect()
 }

@@ -2,24 +2,28 @@
 
 use std::collections::BTreeSet;
 
+use super::input_pool::MAX_INPUT_BYTES;
 use crate::config::fuzz::Fuzz;
 use crate::config::{Config, Corpus, Suite};
 use crate::corpus::regressions::{self, Terms};
 use crate::corpus::{self, Query};
 use crate::json::Value;
-use crate::model::{Case, Diagnostic, Problems, suggestion};
+use crate::model::{AnswerKind, Case, Diagnostic, Name, Problems, suggestion};
 use crate::store::Known;
-
-/// A larger input is mutated only if its method has no other: it is slow to run and to shrink.
-const MAX_EXAMPLE_BYTES: usize = 8 << 10;
 
 pub struct Target {
     pub fuzz: Fuzz,
     pub(super) terms: Terms,
     /// The inputs to mutate.
     pub(super) examples: Vec<Value>,
-    /// The method's cases that are saved findings, or have a known divergence.
-    pub(super) recorded: Vec<Case>,
+    pub(super) recorded: Vec<Recorded>,
+}
+
+/// A case that is a saved finding, or has a known divergence.
+pub(super) struct Recorded {
+    pub case: Case,
+    /// The implementations that are known to hang on it.
+    pub hanging: Vec<Name>,
 }
 
 impl Target {
@@ -52,13 +56,23 @@ pub fn targets(config: &Config, suite: &Suite, id: Option<&str>) -> Result<Vec<T
         // Findings are left out, so that a seed gives the same inputs after they are saved.
         let usable = |case: &&Case| case.skip.is_none() && !is_saved(case);
         let mut examples = Vec::from_iter(cases.iter().filter(own).filter(usable));
-        prefer(&mut examples, |case| case.steps[0].input.text().len() <= MAX_EXAMPLE_BYTES);
+        prefer(&mut examples, |case| case.steps[0].input.text().len() <= MAX_INPUT_BYTES);
         // Their mutants would mostly show the known divergence again.
         prefer(&mut examples, |case| !known.contains_key(&case.id));
+        // And these, the reason for the skip.
+        prefer(&mut examples, |case| case.exemptions.is_empty());
+        let hanging = |case: &Case| {
+            let entries = known.get(&case.id).into_iter().flatten();
+            let hangs = entries.filter(|entry| entry.kind == AnswerKind::Timeout);
+            hangs.map(|entry| entry.implementation.clone()).collect()
+        };
+        let recorded = recorded.iter().filter(own).filter(|case| case.skip.is_none());
         Target {
             terms: methods.terms(&config, fuzz.method()),
             examples: examples.iter().map(|case| case.steps[0].input.node().to_value()).collect(),
-            recorded: recorded.iter().filter(own).cloned().collect(),
+            recorded: recorded
+                .map(|case| Recorded { hanging: hanging(case), case: case.clone() })
+                .collect(),
             fuzz,
         }
     };

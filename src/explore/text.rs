@@ -1,6 +1,7 @@
-//! The parts of a text in no particular language: lines, tokens, characters and bracketed groups.
+//! The parts of a text in no particular language: lines, statements, tokens and bracketed groups.
 //! It is bytes, since the text inside a hex field need not be UTF-8.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub type Span = Range<usize>;
@@ -60,6 +61,62 @@ pub fn groups(text: &[u8]) -> Vec<Span> {
     }
     groups.sort_by_key(|group| group.start);
     groups
+}
+
+/// What a span holds at its own level: tokens, and groups as wholes.
+pub fn atoms(text: &[u8], within: Span) -> Vec<Span> {
+    let (mut atoms, mut depth) = (Vec::<Span>::new(), 0_usize);
+    for token in tokens(&text[within.clone()]) {
+        let token = token.start + within.start..token.end + within.start;
+        match atoms.last_mut() {
+            Some(open) if depth > 0 => open.end = token.end,
+            _ => atoms.push(token.clone()),
+        }
+        match text[token.start] {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    atoms
+}
+
+/// What a span holds at its own level, cut after each `;`, `,`, line end and block in braces.
+pub fn statements(text: &[u8], within: Span) -> Vec<Span> {
+    let atoms = atoms(text, within);
+    let ends = |atom: &Span| matches!(text[atom.start], b';' | b',' | b'\n' | b'{');
+    atoms.split_inclusive(ends).map(|own| own[0].start..own[own.len() - 1].end).collect()
+}
+
+/// Each line that is followed by more deeply indented ones: with them, and then also with the line
+/// that may close them.
+pub fn indented_blocks(text: &[u8]) -> Vec<Span> {
+    let lines = lines(text);
+    let indent = |line: &Span| text[line.clone()].iter().position(|it| !it.is_ascii_whitespace());
+    let (mut blocks, mut open) = (Vec::new(), Vec::<(usize, &Span)>::new());
+    let end = text.len()..text.len();
+    let filled = lines.iter().filter_map(|line| Some((indent(line)?, line)));
+    for (depth, line) in filled.chain([(0, &end)]) {
+        while let Some((_, head)) = open.pop_if(|(outer, _)| *outer >= depth) {
+            if head.end < line.start {
+                blocks.extend([head.start..line.start, head.start..line.end]);
+            }
+        }
+        open.push((depth, line));
+    }
+    blocks.sort_by_key(|block| block.start);
+    blocks
+}
+
+/// The text that a string stands for: itself, unless it is the hex of something readable.
+pub fn plain_text(string: &[u8]) -> Cow<'_, [u8]> {
+    let is_hex = string.len() > 2 && string[..2].iter().all(u8::is_ascii_hexdigit);
+    match is_hex.then(|| hex::decode(string)) {
+        Some(Ok(bytes)) if is_readable(&bytes) => bytes.into(),
+        // Bytes that are no text have no words.
+        Some(Ok(_)) if string.len() >= 8 => Cow::default(),
+        _ => string.into(),
+    }
 }
 
 pub fn replaced<T: Clone>(whole: &[T], span: Span, with: &[T]) -> Vec<T> {

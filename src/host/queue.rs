@@ -68,6 +68,10 @@ impl Queue {
         });
     }
 
+    pub fn clear(&self) {
+        self.change(|state| *state = State { closed: state.closed, ..State::default() });
+    }
+
     /// Tells the workers to end once the queue is empty.
     pub fn close(&self) {
         self.change(|state| state.closed = true);

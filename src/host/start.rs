@@ -129,6 +129,11 @@ impl Host {
         self.shared.queue.push(urgent, jobs);
     }
 
+    /// Drops the jobs that no worker has taken, and forgets the answers that were not reported.
+    pub fn withdraw(&self) {
+        self.shared.queue.clear();
+    }
+
     /// Says that all tickets before `oldest` are reported, which frees `bytes` of its answers.
     pub fn release(&self, bytes: usize, oldest: u64) {
         self.shared.queue.release(bytes, oldest);

@@ -29,5 +29,5 @@ mod walk;
 pub use compare::{compares, same_answer};
 pub use evidence::{Basis, Ground};
 pub use foretell::foretell;
-pub use symptom::symptoms;
+pub use symptom::{general, symptoms};
 pub use verdict::{Standard, amendments, judge};

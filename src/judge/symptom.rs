@@ -111,7 +111,7 @@ fn last_words(message: &str, answer: &Answer) -> String {
 }
 
 /// The start of a message, with `#` for each number and `…` for each quote.
-fn general(message: &str) -> String {
+pub fn general(message: &str) -> String {
     // Some give only the context in their first line. Indented lines quote the input, or the stack.
     let lines = message.lines().filter(|line| line.starts_with(char::is_alphabetic)).take(2);
     let lines = Some(Vec::from_iter(lines).join("; ")).filter(|_| message.contains('\n'));

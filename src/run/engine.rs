@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 use std::mem;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::flight::Flight;
 use super::recheck::recheck;
@@ -35,10 +35,12 @@ pub struct Policy {
     pub recheck: usize,
     /// From an earlier run.
     pub timings: Timings,
+    /// From then on no answer is wanted. The cases that are left get no result, and that is no fault.
+    pub deadline: Option<Instant>,
 }
 
 impl Pool {
-    /// The results of `cases`, in order; fewer if the run is stopped.
+    /// The results of `cases`, in order; fewer if the run is stopped, or the deadline passes.
     pub fn ask(
         &mut self,
         policy: &Policy,
@@ -154,6 +156,10 @@ impl<'a> Engine<'a> {
                     .for_each(|(host, bytes)| host.release(bytes, oldest));
             }
             if self.flights.is_empty() && cases.peek().is_none() {
+                return true;
+            }
+            if self.policy.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                self.pool.hosts.iter().for_each(Host::withdraw);
                 return true;
             }
             if !self.flights.is_empty() {

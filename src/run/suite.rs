@@ -83,6 +83,7 @@ fn conduct(
             inspect: false,
             recheck: if options.gathering { 0 } else { config.recheck },
             timings: Timings::load(&config.state_folder(), &request.suite.id),
+            deadline: None,
         };
         let mut tracker = Tracker::new(&plan);
         earlier.iter_mut().for_each(|earlier| earlier.begin(&pool.identities));
@@ -150,13 +151,7 @@ pub fn shuffle(cases: &mut [Case], seed: u64) {
 
 /// What is about to run, starting now.
 pub(super) fn plan(config: &Config, request: &Query, pool: &Pool) -> Plan {
-    let mut command = "orchestrator".to_owned();
-    if config.file.as_os_str() != "Config.toml" {
-        command += &format!(" --config {}", shell_word(&config.file.to_string_lossy()));
-    }
-    if request.suite.id != Suite::DEFAULT {
-        command += &format!(" --suite {}", shell_word(&request.suite.id));
-    }
+    let command = command(config, &request.suite);
     Plan {
         suite: request.suite.id.clone(),
         started: SystemTime::now(),
@@ -167,4 +162,16 @@ pub(super) fn plan(config: &Config, request: &Query, pool: &Pool) -> Plan {
         implementations: pool.identities.clone(),
         command,
     }
+}
+
+/// How a command for this config and suite begins.
+pub fn command(config: &Config, suite: &Suite) -> String {
+    let mut command = "orchestrator".to_owned();
+    if config.file.as_os_str() != "Config.toml" {
+        command += &format!(" --config {}", shell_word(&config.file.to_string_lossy()));
+    }
+    if suite.id != Suite::DEFAULT {
+        command += &format!(" --suite {}", shell_word(&suite.id));
+    }
+    command
 }

@@ -1,8 +1,9 @@
-//! What earlier runs left: known divergences, timings, the cache, and reports read back.
+//! What earlier runs left: known divergences, timings, the cache, fuzzing's pools, and reports read back.
 
 mod answer;
 pub mod answers;
 mod cache;
+mod input_pool;
 mod known;
 mod recording;
 mod report;
@@ -10,6 +11,7 @@ mod timings;
 
 pub use answer::{AnswerRecord, Omitted};
 pub use cache::{Cache, Entry};
+pub use input_pool::{KeptInput, Reception, StoredPool};
 pub use known::Known;
 #[cfg(test)]
 pub use known::KnownFile;

@@ -19,8 +19,8 @@ class Refusal(Exception):
     pass
 
 
-def reject(code=1):
-    raise Refusal(code)
+def reject(code=1, message=""):
+    raise Refusal(code, message)
 
 
 def answer(request, seen):
@@ -47,8 +47,8 @@ def answer(request, seen):
     try:
         output = eval(BUG, names)
     except Exception as error:  # noqa: BLE001
-        code = error.args[0] if isinstance(error, Refusal) else -32603
-        return {"error": {"code": code, "message": repr(error)}}
+        code, message = error.args if isinstance(error, Refusal) else (-32603, "")
+        return {"error": {"code": code, "message": message or repr(error)}}
     finally:
         seen.append(given)
     return {"result": {"output": given if output is None else output}}

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import fuzzing
 import growth
 import overhead
 import rivals
@@ -24,6 +25,8 @@ BENCHMARKS = {
     "rebuild": overhead.nothing_to_rebuild,
     "million": overhead.million,
     "growth": growth.growth,
+    "fuzz": fuzzing.examples,
+    "planted": fuzzing.planted,
 }
 
 

@@ -2,7 +2,7 @@
 
 use super::discovery::{Discovery, Novelty};
 use crate::model::{Identity, Instability, shell_word};
-use crate::report::failure::headline;
+use crate::report::failure::{headline, names};
 use crate::report::text::{self, clipped, columns, safe};
 
 /// `command` is how a command for the project begins. An input or an answer is cut after `most` bytes.
@@ -28,6 +28,14 @@ pub fn bug_report(
     });
     lines.push(columns(&Vec::from_iter(expected.chain(answers)), "    ").trim_end().to_owned());
 
+    // In long outputs, the reader would not find it.
+    for group in result.verdict.findings.iter().flat_map(|finding| &finding.groups) {
+        lines.extend(group.difference.iter().map(|it| {
+            let (who, at) = (names(result, [group]), safe(&it.pointer.to_string()));
+            let at = if at.is_empty() { at } else { format!(" at {at}") };
+            format!("  {who}{at}: {}, in place of {}", it.actual.view, it.reference.view)
+        }));
+    }
     let causes = finding.causes().into_iter();
     lines.extend(causes.map(|(id, what)| format!("  cause {id}: {}", safe(&what))));
     lines.extend(caveat(&finding.novelty).map(|caveat| format!("  {caveat}")));

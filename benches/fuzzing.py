@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from measure import row, spread
+from project import ROOT
+from rivals import CORPORA
 
-ROOT = Path(__file__).resolve().parent.parent
-CORPORA = Path(os.environ.get("CORPORA", ROOT.parent / "shared/corpora")).resolve()
 SECONDS = int(os.environ.get("FUZZ_SECONDS", "60"))
 SEEDS = range(1, 6)
 TARGETS = {
@@ -80,7 +80,7 @@ def causes(report: Report) -> int:
 def examples(folder: Path, _pairs: int) -> None:
     for name, target in TARGETS.items():
         if not (CORPORA / name).is_dir():
-            print(f"Not run: {name} has no corpus in {CORPORA}", file=sys.stderr)
+            row(name, "", "", "not measured", "its corpus is not in `$CORPORA`")
             continue
         runs = both_ways(ROOT / "examples" / name / "Config.toml", target, folder)
         compare(f"causes in {name}", runs, "3x", causes)

@@ -61,7 +61,7 @@ def compare(
     work: str, runs: list[list[Report]], goal: str, score: Callable[[Report], int]
 ) -> None:
     def medians(of: Callable[[Report], int]) -> str:
-        sides = (statistics.median(map(of, side)) for side in zip(*runs))
+        sides = (statistics.median(map(of, side)) for side in zip(*runs, strict=True))
         return " beside ".join(f"{side:,.0f}" for side in sides)
 
     ratios = [score(ours) / max(1, score(blind)) for ours, blind in runs]

@@ -357,7 +357,7 @@ fn a_grammar_reaches_what_no_case_shows() {
     let entry = r#"grammar = { file = "g.abnf", rule = "call", field = "/text" }"#;
     let bug = "0 if 'sqrt(sqrt(' in x['text'] else None";
     let abnf = "\u{feff}call = (%s\"sqrt\" / \"abs\") \"(\" (call / 1*DIGIT) \")\"\r\n";
-    for cases in [json!([]), json!([{"id": "one", "input": {"text": "1"}}])] {
+    for cases in [json!([]), json!([{"id": "one", "input": {"text": "x"}}])] {
         let mut project = project(&pair(bug), entry);
         if cases != json!([]) {
             project = project.vectors(cases);
@@ -371,7 +371,7 @@ fn a_grammar_reaches_what_no_case_shows() {
         fuzz(&project, &[]).exits(2).says("g.abnf:2:8").says("no rule `nome`");
     }
     let misplaced = project(&pair("None"), &entry.replace("/text", "/txet"))
-        .vectors(json!([{"id": "one", "input": {"text": "1"}}]));
+        .vectors(json!([{"id": "one", "input": {"text": "x"}}]));
     misplaced.write("g.abnf", abnf);
     fuzz(&misplaced, &[]).exits(2).says("its `field` must name a string");
 }

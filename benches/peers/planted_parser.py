@@ -25,7 +25,7 @@ def parse(text: str, _: Context) -> Json:
     if verb not in WORDS:
         return None
     for place, wanted, token, after in zip(
-        PLACES, WORDS[verb], tokens, [*tokens[1:], ""]
+        PLACES, WORDS[verb], tokens, [*tokens[1:], ""], strict=False
     ):
         if token.isdigit() or (token != wanted and verb == "silent"):
             break

@@ -444,3 +444,15 @@ fn a_report_has_versions_answers_and_a_command_that_reproduces_it() {
         }
     }
 }
+
+#[test]
+fn one_bug_in_many_expressions_is_one_finding() {
+    let operand = r"(\d+|true|null|''|f\(\d\))";
+    let bug = format!(
+        "0 if __import__('re').fullmatch(r\"\\({operand}\\)(<|>|==|!=){operand}\", x) else None"
+    );
+    let texts = ["(true)!=null", "('')==f(1)", "(f(2))>17"];
+    let cases = texts.map(|text| json!({"id": hex::encode(text), "input": text}));
+    let project = Project::new(pair(&bug)).vectors(json!(cases));
+    assert_eq!(findings(&fuzz(&project, &["--variants=3"]).exits(1), "input"), ["(0)<0"]);
+}

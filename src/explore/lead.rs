@@ -8,7 +8,7 @@ use super::wording::Wording;
 use crate::json::Pointer;
 use crate::judge::symptoms;
 use crate::model::{
-    AnswerKind, CaseResult, Difference, Finding, FindingKind, Group, Name, Outcome, Side,
+    Answer, AnswerKind, CaseResult, Difference, Finding, FindingKind, Group, Name, Outcome, Side,
 };
 
 #[derive(Debug, Clone)]
@@ -21,6 +21,8 @@ pub struct Lead {
     /// Whether the others gave no output.
     is_too_lenient: bool,
     clue: Wording,
+    /// Whether it is a tie that a crash or a hang left without a deciding vote.
+    lacks_a_vote: bool,
 }
 
 impl Lead {
@@ -51,7 +53,7 @@ impl Lead {
 
     fn plain(sides: Vec<(Vec<Name>, AnswerKind)>) -> Self {
         let (said, clue) = Default::default();
-        Self { sides, field: None, said, is_too_lenient: false, clue }
+        Self { sides, field: None, said, is_too_lenient: false, clue, lacks_a_vote: false }
     }
 
     fn new(result: &CaseResult, finding: &Finding, index: usize, input: &Ingredients) -> Self {
@@ -71,7 +73,10 @@ impl Lead {
             sides.sort();
             let clue = groups().find_map(contrast).filter(|_| sides.len() == 2).unwrap_or_default();
             let (field, said) = (finding.field.clone(), refusal.unwrap_or_default());
-            return Self { field, said, clue, ..Self::plain(sides) };
+            let is_lost =
+                |answer: &Answer| matches!(answer.outcome, Outcome::Crash(_) | Outcome::Timeout(_));
+            let lacks_a_vote = result.answers.iter().any(is_lost);
+            return Self { field, said, clue, lacks_a_vote, ..Self::plain(sides) };
         }
         let own = outcome(index);
         let mut lead = Self::plain(vec![(vec![name(&index)], own.kind())]);
@@ -97,7 +102,8 @@ impl Lead {
 
     /// Whether this is a tie of more sides than `other`, which mostly means two bugs in one input.
     pub fn is_more_tangled_than(&self, other: &Self) -> bool {
-        self.sides.len() > other.sides.len().max(2) && !other.is_hang()
+        let tangle = |lead: &Self| lead.sides.len() + usize::from(lead.lacks_a_vote);
+        tangle(self) > tangle(other).max(2) && !other.is_hang()
     }
 
     pub fn is_hang(&self) -> bool {

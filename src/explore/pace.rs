@@ -39,8 +39,12 @@ impl Pace {
         let least = self.spent.values().map(mean).min().unwrap_or_default();
         let is_slow =
             |spent: &(Duration, u32)| spent.0 >= TOTAL && mean(spent) >= MEAN.max(least * RATIO);
-        let slow = self.spent.iter().filter(|(_, spent)| is_slow(spent)).map(|(id, _)| id.clone());
-        slow.filter(|_| self.full > self.quick).collect()
+        let mut all = Vec::from_iter(&self.spent);
+        all.sort_by_key(|(_, spent)| mean(spent));
+        // Of three or more, two stay, so that there is something to compare.
+        let staying = if all.len() > 2 { 2 } else { 1 };
+        let slow = all.into_iter().skip(staying).filter(|(_, spent)| is_slow(spent));
+        slow.filter(|_| self.full > self.quick).map(|(id, _)| id.clone()).collect()
     }
 
     pub fn charge(&mut self, time: Duration, is_quick: bool) {

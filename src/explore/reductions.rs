@@ -215,7 +215,7 @@ fn byte_edits(bytes: Rc<[u8]>) -> impl Iterator<Item = Edit> {
 
 fn text_edits(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
     type Stage = fn(Rc<[u8]>) -> Many<'static, Edit>;
-    let stages: [Stage; 11] = [
+    let stages: [Stage; 12] = [
         |text| Box::new(insides(text)),
         |text| Box::new(at_each_level(text, statements)),
         |text| Box::new(indented_blocks(&text).into_iter().map(|block| (block, Vec::new()))),
@@ -223,6 +223,7 @@ fn text_edits(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
         |text| Box::new(unwrappings(text)),
         |text| Box::new(at_each_level(text, atoms)),
         |text| Box::new(removals(tokens(&text))),
+        |text| Box::new(stand_ins(&text).into_iter()),
         |text| Box::new(renamings(&text).into_iter()),
         |text| Box::new(plainer(text.clone(), tokens(&text))),
         |text| Box::new(removals(characters(&text))),
@@ -244,6 +245,28 @@ fn at_each_level(
 ) -> impl Iterator<Item = Edit> {
     let insides = groups(&text).into_iter().map(|group| group.start + 1..group.end - 1);
     once(0..text.len()).chain(insides).flat_map(move |level| removals(parts(&text, level)))
+}
+
+/// In a short text, a small expression gives way to the plainest operand, and a comparison to `<`.
+fn stand_ins(text: &[u8]) -> Vec<Edit> {
+    if text.len() > 8 * SHORT {
+        return Vec::new();
+    }
+    let insides = groups(text).into_iter().map(|group| group.start + 1..group.end - 1);
+    let mut edits = Vec::new();
+    for atoms in once(0..text.len()).chain(insides).map(|level| atoms(text, level)) {
+        for run in (1..=3).rev().flat_map(|length| atoms.windows(length)) {
+            let span = run[0].start..run[run.len() - 1].end;
+            let new = match &text[span.clone()] {
+                b">" | b"==" | b"!=" => "<",
+                b">=" => "<=",
+                [_] => continue,
+                _ => "0",
+            };
+            edits.push((span, new.into()));
+        }
+    }
+    edits
 }
 
 /// A word that occurs several times gets a plainer name everywhere at once.
@@ -290,7 +313,7 @@ fn unwrappings(text: Rc<[u8]>) -> impl Iterator<Item = Edit> {
     })
 }
 
-/// Words become `a` or `b`, and numbers smaller.
+/// Words become `a`, `b` or lower case, and numbers smaller.
 fn plainer(text: Rc<[u8]>, parts: Vec<Span>) -> impl Iterator<Item = Edit> {
     parts.into_iter().flat_map(move |span| {
         let old = &text[span.clone()];
@@ -298,7 +321,9 @@ fn plainer(text: Rc<[u8]>, parts: Vec<Span>) -> impl Iterator<Item = Edit> {
             (Class::Digit, Ok(digits)) if digits.len() <= 80 => magnitudes(digits).collect(),
             (Class::Letter, _) => {
                 let plainer = NAMES[..2].iter().take_while(|name| name.as_bytes() != old);
-                plainer.map(|name| (*name).to_owned()).collect()
+                let lower = std::str::from_utf8(old).map(str::to_ascii_lowercase);
+                let lower = lower.ok().filter(|lower| lower.as_bytes() != old);
+                plainer.map(|name| (*name).to_owned()).chain(lower).collect()
             }
             _ => Vec::new(),
         };

@@ -29,4 +29,4 @@ pub use pool::Pool;
 pub use recheck::is_unchanged;
 pub use record::{Amendment, Excuse, Recorder};
 pub use single::{Need, Single, run_single};
-pub use suite::{Source, known_in, run_suite, shuffle};
+pub use suite::{Source, command, known_in, run_suite, shuffle};

@@ -381,9 +381,10 @@ fn two_causes_that_split_alike_are_two_findings_however_they_are_met() {
     let bad = planted("bad", "0 if '<' in x or any(c in x for c in '\\x02\\x1b\\x1f') else None");
     let project = project(
         &(planted("a", "None") + &planted("b", "None") + &bad),
-        "input = { type = 'string' }",
+        "input = { type = 'string', maxLength = 3 }",
     );
-    let mut found = findings(&fuzz(&project, &[]).exits(1), "input");
+    let run = project.run(&["fuzz", "--json", "--seed=1", "--num=1500"]).exits(1);
+    let mut found = findings(&run, "input");
     found.sort_by_key(Value::to_string);
     assert!(found.len() == 2 && found[0] == "<", "{found:?}");
     project.run(&["fuzz", "--seed=2", "--num=300"]).exits(0);

@@ -100,8 +100,8 @@ fn a_session_that_never_ended_leaves_no_state_to_the_next() {
 #[test]
 fn each_language_passes_at_least_300_built_in_cases() {
     for language in LANGUAGES {
-        let built_in =
-            results().filter(|result| result["file"].as_str().unwrap().starts_with("vectors/"));
+        let probes = [json!("probe.json"), json!("round.json")];
+        let built_in = results().filter(|result| !probes.contains(&result["file"]));
         let passed =
             built_in.filter(|result| result["implementations"][language]["status"] == "passed");
         assert!(passed.count() >= 300, "{language}");

@@ -12,6 +12,7 @@ if sys.argv[1] == "--version":
 source = Path("src/main.cell").read_text(encoding="utf-8")
 fails = "action main() fails" in source
 simulated = "--simulate" in sys.argv or "with parameters" in source
+printed: dict[str, object]
 if sys.argv[1] == "metadata":
     errors = [{"code": 3, "name": "assertion-failed"}]
     printed = {

@@ -109,7 +109,7 @@ fn a_source_that_is_edited_while_it_is_built_is_built_again() {
 
 #[test]
 fn the_lock_file_and_the_packages_that_a_build_writes_cost_no_second_build() {
-    let install = "mkdir -p node_modules/a; touch node_modules/a/index.js\n\
+    let install = "#!/bin/sh\nmkdir -p node_modules/a; touch node_modules/a/index.js\n\
         echo '{\"node_modules/a\": {}}' > package-lock.json";
     let files = [("app/package.json", "{}"), ("app/install.sh", install), ("app/main.js", "")];
     let keys = "build = ['./install.sh']\nsources = ['*.json', '*.js']";

@@ -172,7 +172,8 @@ impl<'a> Table<'a> {
             Vec::from_iter(self.rows.iter().map(|row| row.get(&column).is_some_and(is_marked)));
         let (at, number) = (quoted(&column.place()), rejected.iter().filter(|it| **it).count());
         guess.check(&format!(
-            "{at} marks the cases that must be rejected: {number} of {}",
+            "{at} marks the cases that must be rejected: {number} of {}. \
+             Any rejection will do, unless you add `name` or `code`",
             rejected.len()
         ));
         guess.line(&format!("rejection = {{ at = {at}{equals} }}"));

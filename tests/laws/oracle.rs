@@ -13,7 +13,7 @@ fn decrees<'a>(world: &World, case: &Case, verdict: &'a Verdict) -> Vec<(&'a str
     if case.cross || case.has_choices() || world.entries(case).iter().any(excused) {
         return Vec::new();
     }
-    let open = case.steps.iter().filter(|step| step.expected.is_none());
+    let open = case.steps.iter().filter(|step| step.expected.is_none() && !step.must_accept);
     let sole = open.filter_map(|step| {
         let said = verdict.answers().filter(|(_, it)| it.step == step.name && it.is_opinion());
         let said = Vec::from_iter(said.filter(|(id, _)| is_oracle(id)));

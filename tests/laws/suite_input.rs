@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use crate::generator::{Report, Verdict, law};
+use crate::generator::{Expected, Report, Verdict, law};
 
 #[test]
 fn a_suites_input_is_merged_as_by_hand_and_its_entries_are_its_own() {
@@ -25,5 +25,28 @@ fn a_suites_input_is_merged_as_by_hand_and_its_entries_are_its_own() {
             trial.same(case, "the inputs", inputs(by_hand.on(case)), inputs(merged.on(case)));
         }
         trial.all_alike("beside another suite's entries", report, &Report::of(&project, &[]));
+    });
+}
+
+#[test]
+fn a_suite_that_keeps_only_outcomes_and_asks_everyone_is_as_by_hand() {
+    law(|trial, world, _| {
+        let mut plain = world.live().unexcused();
+        plain.suite.drops_expected = false;
+        let mut by_hand = plain.clone();
+        for case in by_hand.cases_mut() {
+            case.implementations = None;
+            for step in &mut case.steps {
+                (step.expected, step.must_accept) = match step.expected {
+                    None => (None, step.must_accept),
+                    Some(Expected::Output(_)) => (None, true),
+                    Some(Expected::Rejection(_)) => (Some(Expected::Rejection(None)), false),
+                    Some(Expected::Any { or_rejection, .. }) => (None, !or_rejection),
+                };
+            }
+        }
+        let suite = plain.suite("other") + "outcome_only = true\nallowlists = false";
+        let by_suite = Report::of(&plain.project().config(&suite), &["--suite", "other"]);
+        trial.all_alike("by hand, and by the suite", &by_hand.run(&[]), &by_suite);
     });
 }

@@ -136,7 +136,7 @@ fn case(rng: &mut Rng, ids: &[String], entries: &[String]) -> Case {
             };
         }
         if cross && !is_last {
-            (step.expected, step.recorded_by) = (None, false);
+            (step.expected, step.must_accept, step.recorded_by) = (None, false, false);
         }
         step
     });
@@ -191,7 +191,9 @@ fn step(rng: &mut Rng, ids: &[String], consumed: bool) -> Step {
     let replies = ids.iter().map(|id| (id.clone(), [reply(rng), reply(rng)])).collect();
     let input = pick(rng, &[json!({}), json!({"options": {"fold": 0, "own": 1}})]);
     let recorded_by = !matches!(expected, None | Some(Expected::Any { .. })) && percent(rng, 20);
-    Step { name: String::new(), method: String::new(), input, expected, recorded_by, replies }
+    let (name, method, must_accept) =
+        (String::new(), String::new(), expected.is_none() && dissent == 40);
+    Step { name, method, input, expected, must_accept, recorded_by, replies }
 }
 
 fn output(rng: &mut Rng, consumed: bool) -> Value {
@@ -263,5 +265,20 @@ pub fn age(world: &mut World, entries: Vec<Value>, rng: &mut Rng) {
             drifted.insert(case.id.clone());
         }
     }
+    if let Some(mended) = mend_one(world) {
+        drifted.insert(mended);
+    }
     world.drifted = drifted;
+}
+
+/// Makes right the first known answer to a plain case, and gives that case's id.
+fn mend_one(world: &mut World) -> Option<String> {
+    let known = world.known.clone();
+    world.cases_mut().find_map(|case| {
+        let entry = known.iter().find(|it| it["case"] == *case.id && it["flaky"] != true)?;
+        let [step] = &mut case.steps[..] else { return None };
+        let Some(Expected::Output(right)) = step.expected.clone() else { return None };
+        step.always(entry["implementation"].as_str()?, Reply::Output(right));
+        Some(case.id.clone())
+    })
 }

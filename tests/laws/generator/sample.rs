@@ -56,7 +56,7 @@ const FEATURES: &str = r#"match = "exact"|match = "subset"|match = "bytes"|ignor
     'hex'|'unordered'|'tolerance'|evidence = "none"|tags = |field = |implementations = |
     oracle = true|baseline = true|recorded = |matrix.v|optional = |known_divergences = |
     input = |max_steps|min_evidence = |ignore_tests|"expected_any"|
-    "expected_error"|"recorded_by"|"$from"|"cross"|"skip"|"intended"|"best-effort"|
+    "must_accept"|"expected_error"|"recorded_by"|"$from"|"cross"|"skip"|"intended"|"best-effort"|
     "flaky"|"against"|"producer"|it now passes|the baseline gives|"kind":"limit"|
     "status":"passed"|"status":"known"|"status":"warned"|"status":"crashed"|"status":"ignored"|
     "status":"unsupported"|"status":"unverified"|"kind":"oracle"|"kind":"oracles-disagree"|

@@ -81,6 +81,8 @@ pub struct Step {
     pub method: String,
     pub input: Value,
     pub expected: Option<Expected>,
+    /// It counts only while there is no expected value.
+    pub must_accept: bool,
     pub recorded_by: bool,
     /// By implementation. The input picks one of the two.
     pub replies: BTreeMap<String, [Reply; 2]>,
@@ -174,7 +176,7 @@ impl Case {
 
     /// Whether a data file can hold it.
     pub fn fits_marks(&self) -> bool {
-        let is_plain = matches!(&self.steps[..], [only] if !only.recorded_by);
+        let is_plain = matches!(&self.steps[..], [only] if !only.recorded_by && !only.must_accept);
         is_plain && self.parity == "required" && self.implementations.is_none()
     }
 

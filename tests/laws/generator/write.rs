@@ -215,6 +215,7 @@ impl Step {
     fn members(&self) -> Value {
         let mut members = json!({"method": self.method, "input": self.input});
         match &self.expected {
+            None if self.must_accept => members["must_accept"] = true.into(),
             None => {}
             Some(Expected::Output(output)) => members["expected"] = output.clone(),
             Some(Expected::Rejection(None)) => members["expected_error"] = json!({}),

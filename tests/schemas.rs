@@ -122,7 +122,9 @@ fn the_traffic_of_the_seven_adapters_and_its_report_fit() {
     assert_eq!(logs.len(), 7);
     for log in logs {
         let [sent, received] = ["in", "out"].map(|end| {
-            Vec::from_iter(fs::read_to_string(log.with_extension(end)).unwrap().lines().map(parse))
+            let text = fs::read_to_string(log.with_extension(end)).unwrap();
+            // An adapter starts with a line end, in case its library has printed half a line.
+            Vec::from_iter(text.trim_start().lines().map(parse))
         });
         assert!(sent.len() > 200 && sent.len() == received.len());
         initialize(&sent[0]).and(hello(&received[0])).unwrap();

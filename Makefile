@@ -1,4 +1,4 @@
-.PHONY: demo test lint format examples bench simulate mutants windows containers dist
+.PHONY: demo test lint format examples bench installs simulate mutants windows containers dist
 
 # Installs what is missing, builds, and runs the nightly suite on seven languages.
 demo:
@@ -24,6 +24,11 @@ examples:
 # The table of docs/performance.md.
 bench:
 	@ci/bench.sh
+
+# cargo install by path and from git too, where CI tries the packaged crate.
+installs:
+	@ci/setup.sh toolchains
+	@ci/install-check.sh all
 
 # A million schedules of faults, where CI tries 10,000.
 simulate:

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the orchestrator in each of three ways, and uses it in an empty folder with no checkout beside it.
+# Installs the orchestrator from its packaged crate, and uses it in an empty folder with no checkout beside it.
+# With the argument `all`, it also installs by path and from git.
 # The builds are debug ones that start from the project's own, so only the crate itself is compiled again.
 
 # shellcheck source=ci/lib.sh
@@ -64,15 +65,15 @@ use_project() (
 )
 
 seed_target
-stage "cargo install --path" install path --path .
-stage "cargo install --git" install git --git "file://$PWD" --rev "$(git rev-parse HEAD)" conformance-orchestrator
 stage "cargo package" from_package
-
-for route in path git package; do
-  stage "a new project, with the $route install" new_project $route
-done
-# They wrote the same adapters, so building one set tries all three.
-for route in path git; do
-  diff -r -x __pycache__ "$scratch/$route/project/adapters" "$scratch/package/project/adapters"
-done
+stage "a new project" new_project package
+if [[ ${1:-} == all ]]; then
+  stage "cargo install --path" install path --path .
+  stage "cargo install --git" install git --git "file://$PWD" --rev "$(git rev-parse HEAD)" conformance-orchestrator
+  # They write the same adapters, so building one set tries all three.
+  for route in path git; do
+    stage "a new project, with the $route install" new_project $route
+    diff -r -x __pycache__ "$scratch/$route/project/adapters" "$scratch/package/project/adapters"
+  done
+fi
 stage "seven new adapters" use_project package

@@ -76,9 +76,13 @@ impl Survey {
             let whole = digest_of(&files, &(versions + &settings));
             fingerprint.whole = is_understood(subject, &named).then_some(whole);
         }
-        files.retain(|file, _| {
-            read.contains(file) && !products.has(file) && !language::is_lock_file(file)
-        });
+        let top = project::top(&subject.context.config.root);
+        let may_be_written = |file: &PathBuf| {
+            products.has(file)
+                || language::is_lock_file(file)
+                || is_installed(file, top) && !named.sources.contains(file)
+        };
+        files.retain(|file, _| read.contains(file) && !may_be_written(file));
         Ok(Self { inputs: digest_of(&files, &settings), means, fingerprint, named })
     }
 }
@@ -192,12 +196,13 @@ impl Products {
     }
 }
 
+fn is_installed(file: &Path, top: &Path) -> bool {
+    file.ancestors().take_while(|folder| !top.starts_with(folder)).any(tree::is_tools_folder)
+}
+
 /// Has no path, no line end and nothing built in it, since those differ between machines.
 fn portable(subject: Subject<'_>, named: &Named, products: &Products) -> Digest {
     let top = project::top(&subject.context.config.root);
-    let is_installed = |file: &Path| {
-        file.ancestors().take_while(|folder| !top.starts_with(folder)).any(tree::is_tools_folder)
-    };
     // A program from elsewhere, such as a launcher that pip wrote, is this machine's own.
     let is_own_script = |file: &&PathBuf| {
         is_script(file) && (file.starts_with(top) || Language::of_source(file).is_some())
@@ -205,7 +210,7 @@ fn portable(subject: Subject<'_>, named: &Named, products: &Products) -> Digest 
     let scripts = named.started.files.iter().chain(&named.building.files).filter(is_own_script);
     let mut files = BTreeSet::from_iter(scripts.filter(|file| !products.has(file)));
     files.extend(&named.sources);
-    files.retain(|file| !language::is_compiled(file) && !is_installed(file));
+    files.retain(|file| !language::is_compiled(file) && !is_installed(file, top));
     let mut digests = Vec::from_iter(files.into_iter().map(|file| {
         let mut hasher = blake3::Hasher::new();
         for line in fs::read(file).unwrap_or_default().split(|byte| *byte == b'\n') {

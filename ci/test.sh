@@ -18,11 +18,28 @@ audit() {
   orchestrator audit ${AUDIT_BASE:+--base "$AUDIT_BASE"}
 }
 
+tools() {
+  ci/setup.sh all
+  ci/setup.sh dist
+  ci/setup.sh targets
+}
+
+# These compile everything again for other targets. They do it in the time that the other stages leave idle.
+beside() {
+  export CARGO_TARGET_DIR=$PWD/target/beside
+  stage "Windows and macOS" nice -n 19 ci/other-systems.sh
+  stage "packages" nice -n 19 ci/packages-check.sh
+}
+
 # Installing mostly waits for the network, so the compiler works meanwhile.
 stage "compile" cargo test --locked --no-run --quiet &
 compiling=$!
-stage "tools" ci/setup.sh all
+stage "tools" tools
 wait $compiling
+beside_log=$(mktemp)
+beside >"$beside_log" 2>&1 &
+beside_job=$!
+trap 'rm "$beside_log"; kill $beside_job 2>/dev/null || true' EXIT
 stage "lint" ci/lint.sh project
 stage "build" build_orchestrator debug
 stage "audit" audit
@@ -30,10 +47,12 @@ stage "nightly suite" orchestrator --suite nightly
 stage "the protocol files" tests/conformance/run.py
 stage "tests" cargo test --locked
 stage "install check" ci/install-check.sh
-stage "packages" ci/packages-check.sh
-stage "Windows and macOS" ci/other-systems.sh
 stage "examples" ci/examples.sh quick
 # After their runs, which install the dependencies that the type checkers need.
 stage "lint the examples" ci/lint.sh examples
 stage "workflows" bash ci/workflows.sh
+status=0
+wait $beside_job || status=$?
+cat "$beside_log"
+((status == 0)) || exit $status
 echo "All stages passed in $SECONDS s."

@@ -18,8 +18,17 @@ function compile(schema: Schema): ValidateFunction {
   }
 }
 
+// A long integer arrives as a BigInt, which Ajv takes for no number at all. Its users have JSON.parse's doubles.
+function withDoubles(value: unknown): unknown {
+  if (typeof value === "bigint") return Number(value);
+  if (Array.isArray(value)) return value.map(withDoubles);
+  if (value === null || typeof value !== "object") return value;
+  const members = Object.entries(value);
+  return Object.fromEntries(members.map(([key, it]) => [key, withDoubles(it)]));
+}
+
 function validate({ schema, data }: { schema: Schema; data: unknown }) {
-  return { valid: compile(schema)(data) };
+  return { valid: compile(withDoubles(schema) as Schema)(withDoubles(data)) };
 }
 
 await serve({

@@ -25,6 +25,8 @@ pub struct Host {
 }
 
 /// The transport that shook hands, for the first worker to go on with.
+// There is one for each implementation, and the sizes are far apart only on some systems.
+#[allow(clippy::large_enum_variant)]
 enum Greeted {
     Adapter(Adapter),
     Service(Service),

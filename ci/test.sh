@@ -28,7 +28,8 @@ tools() {
 beside() {
   export CARGO_TARGET_DIR=$PWD/target/beside
   stage "Windows and macOS" nice -n 19 ci/other-systems.sh
-  stage "packages" nice -n 19 ci/packages-check.sh
+  rm -rf target/packages
+  stage "build the packages" nice -n 19 python3 packaging/build.py --profile dev --out target/packages
 }
 
 # Installing mostly waits for the network, so the compiler works meanwhile.
@@ -55,4 +56,5 @@ status=0
 wait $beside_job || status=$?
 cat "$beside_log"
 ((status == 0)) || exit $status
+stage "use the packages" ci/packages-check.sh target/packages
 echo "All stages passed in $SECONDS s."

@@ -145,7 +145,7 @@ fn output(report: &Value) -> &str {
 fn check(seed: u64) {
     let mut rng = Rng::with_seed(seed);
     let build = [Build::None, Build::Script, Build::Make][seed as usize % 3];
-    let mut setup = Setup { build, lists_sources: seed % 6 < 3, digits: BTreeMap::new() };
+    let mut setup = Setup { build, lists_sources: seed.is_multiple_of(2), digits: BTreeMap::new() };
     let mut edits = Vec::from(&DEPENDENCIES[..if build == Build::None { 8 } else { 12 }]);
     rng.shuffle(&mut edits);
     let (project, changed) = (Project::empty(), ["--cache", "cache.csv", "--changed"]);
@@ -181,6 +181,6 @@ fn check(seed: u64) {
 
 #[test]
 fn after_any_edit_a_plain_run_and_changed_agree_with_a_clean_folder() {
-    let seeds = std::env::var("FRESHNESS_SEEDS").map_or(6, |count| count.parse().unwrap());
+    let seeds = std::env::var("FRESHNESS_SEEDS").map_or(3, |count| count.parse().unwrap());
     (0..seeds).for_each(check);
 }

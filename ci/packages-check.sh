@@ -1,17 +1,13 @@
 #!/usr/bin/env bash
 # Installs the wheel, the npm package and the archive outside the checkout, and uses each with no Rust on PATH.
-#   ci/packages-check.sh [FOLDER]   the packages in FOLDER; without it, debug ones that it builds
+#   ci/packages-check.sh FOLDER   with the packages that packaging/build.py left there
 
 # shellcheck source=ci/lib.sh
 source "$(dirname "$0")/lib.sh"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-packages=$(realpath "${1:-$scratch/dist}")
-if (($# == 0)); then
-  ci/setup.sh dist
-  python3 packaging/build.py --profile dev --out "$packages"
-fi
+packages=$(realpath "${1:?name the folder of the packages}")
 (cd "$packages" && sha256sum --check --quiet SHA256SUMS)
 
 mkdir "$scratch"/{tools,npm,archive}

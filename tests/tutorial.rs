@@ -201,7 +201,11 @@ fn anchors(page: &str) -> Vec<String> {
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let mut broken = Vec::new();
-    for page in pages().into_iter().chain([Path::new(ROOT).join("protocol/README.md")]) {
+    let presets = ["bsv", "cellscript", "ethereum", "plutus", "runar"];
+    let mut pages = pages();
+    pages.extend(presets.map(|name| Path::new(ROOT).join(format!("examples/{name}/FORMATS.md"))));
+    pages.push(Path::new(ROOT).join("protocol/README.md"));
+    for page in pages {
         let text = read(&page);
         let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
         for link in links.filter(|link| !link.contains("://")) {

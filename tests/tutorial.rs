@@ -125,8 +125,8 @@ fn the_example_vectors_load_and_are_selected_as_shown() {
 }
 
 #[test]
-fn the_page_on_init_from_works_as_written() {
-    assert_eq!(follow("docs/init-from.md", &Project::empty()), 1);
+fn the_example_of_init_from_works_as_written() {
+    assert_eq!(follow("docs/own-corpus.md", &Project::empty()), 1);
 }
 
 fn pages() -> Vec<PathBuf> {

@@ -12,7 +12,7 @@ target=$scratch/target
 languages=(typescript go python zig ruby java rust)
 
 seed_target() {
-  cargo build --locked --quiet
+  build_orchestrator debug
   mkdir -p "$target/debug"
   cp -a "${CARGO_TARGET_DIR:-target}"/debug/{.fingerprint,build,deps} "$target/debug"
 }

@@ -23,9 +23,10 @@ die() {
 }
 
 # build_orchestrator debug|release: builds it, and links it into .tools/bin.
+# The tests turn on more features of its dependencies. With $WITH_TESTS set, one build serves both.
 build_orchestrator() {
   local profile=${1/debug/dev}
-  cargo build --locked --profile "$profile" --bin orchestrator
+  cargo build --locked --profile "$profile" --bin orchestrator ${WITH_TESTS:+--tests}
   mkdir -p .tools/bin
   ln -sf "$(realpath "${CARGO_TARGET_DIR:-target}/$1/orchestrator")" .tools/bin/orchestrator
 }

@@ -30,10 +30,12 @@ beside() {
   stage "Windows and macOS" nice -n 19 ci/other-systems.sh
   rm -rf target/packages
   stage "build the packages" nice -n 19 python3 packaging/build.py --profile dev --out target/packages
+  stage "use the packages" ci/packages-check.sh target/packages
 }
 
 # Installing mostly waits for the network, so the compiler works meanwhile.
-stage "compile" cargo test --locked --no-run --quiet &
+export WITH_TESTS=1
+stage "compile" build_orchestrator debug &
 compiling=$!
 stage "tools" tools
 wait $compiling
@@ -42,7 +44,6 @@ beside >"$beside_log" 2>&1 &
 beside_job=$!
 trap 'rm "$beside_log"; kill $beside_job 2>/dev/null || true' EXIT
 stage "lint" ci/lint.sh project
-stage "build" build_orchestrator debug
 stage "audit" audit
 stage "nightly suite" orchestrator --suite nightly
 stage "the protocol files" tests/conformance/run.py
@@ -56,5 +57,4 @@ status=0
 wait $beside_job || status=$?
 cat "$beside_log"
 ((status == 0)) || exit $status
-stage "use the packages" ci/packages-check.sh target/packages
 echo "All stages passed in $SECONDS s."

@@ -242,7 +242,8 @@ impl<F: FnMut(Case) -> bool> Picker<F> {
             return false;
         }
         if let Some(hasher) = &mut self.hasher {
-            hasher.update(case.id.as_bytes()).update(case.digest().as_bytes());
+            let digest = *case.loaded_digest.insert(case.digest());
+            hasher.update(case.id.as_bytes()).update(digest.as_bytes());
             if case.skip.is_some() || case.limits.any() {
                 let [steps, gas] =
                     [case.limits.steps, case.limits.gas].map(Option::unwrap_or_default);

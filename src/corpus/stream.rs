@@ -1,5 +1,6 @@
 //! Loading on a thread of its own, so that it overlaps with running.
 
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::{Scope, ScopedJoinHandle};
 use std::{mem, panic, vec};
@@ -13,8 +14,8 @@ const BATCH_BYTES: usize = 1 << 20;
 
 /// The selected cases, in corpus order.
 pub struct Stream<'scope> {
-    batch: vec::IntoIter<Case>,
-    batches: Receiver<Vec<Case>>,
+    batch: vec::IntoIter<Arc<Case>>,
+    batches: Receiver<Vec<Arc<Case>>>,
     thread: ScopedJoinHandle<'scope, Loaded>,
 }
 
@@ -29,7 +30,7 @@ impl<'scope> Stream<'scope> {
             let (mut batch, mut bytes) = (Vec::new(), 0);
             let loaded = load(config, request, |case| {
                 bytes += case.weight();
-                batch.push(case);
+                batch.push(Arc::new(case));
                 if batch.len() < BATCH_CASES && bytes < BATCH_BYTES {
                     return true;
                 }
@@ -62,9 +63,9 @@ impl<'scope> Stream<'scope> {
 }
 
 impl Iterator for Stream<'_> {
-    type Item = Case;
+    type Item = Arc<Case>;
 
-    fn next(&mut self) -> Option<Case> {
+    fn next(&mut self) -> Option<Arc<Case>> {
         self.has_more().then(|| self.batch.next())?
     }
 }

@@ -10,7 +10,7 @@ use arcstr::ArcStr;
 
 use super::content;
 use crate::config::{Config, Corpus};
-use crate::json::{Json, Node, SyntaxError};
+use crate::json::{Json, Node, Outline, SyntaxError};
 use crate::model::{Case, Diagnostic, Origin, SourceFile};
 
 /// Past this many errors, the rest of the files are not read.
@@ -189,6 +189,7 @@ pub struct JsonFile {
     pub file: Arc<SourceFile>,
     pub text: ArcStr,
     pub json: Json,
+    pub outline: Outline,
     /// The last offset that was asked about and its line, since places are asked for in order.
     cursor: Cell<(usize, usize)>,
 }
@@ -200,13 +201,14 @@ impl JsonFile {
         text: ArcStr,
         first_line: usize,
     ) -> Result<Self, Diagnostic> {
-        let json = Json::parse(text.clone()).map_err(|SyntaxError { offset, cause }| {
-            let problem = Diagnostic::error(format!("not JSON: {cause}"))
-                .in_file(&file.shown)
-                .at_offset(&text, offset);
-            Diagnostic { line: problem.line.map(|line| line + first_line - 1), ..problem }
-        })?;
-        Ok(Self { file: file.clone(), text, json, cursor: Cell::new((0, first_line)) })
+        let (json, outline) =
+            Json::outlined(text.clone()).map_err(|SyntaxError { offset, cause }| {
+                let problem = Diagnostic::error(format!("not JSON: {cause}"))
+                    .in_file(&file.shown)
+                    .at_offset(&text, offset);
+                Diagnostic { line: problem.line.map(|line| line + first_line - 1), ..problem }
+            })?;
+        Ok(Self { file: file.clone(), text, json, outline, cursor: Cell::new((0, first_line)) })
     }
 
     pub fn origin(&self, node: Node<'_>) -> Origin {

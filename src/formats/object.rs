@@ -56,7 +56,7 @@ impl<'a> Object<'a> {
             OddKeys::Warnings => file.warning(key, cause),
         };
         let mut members = Vec::with_capacity(4);
-        for (key, value) in node.members() {
+        for (key, value) in file.outline.members(node) {
             let name = key.to_plain();
             match keys.iter().find(|known| **known == name) {
                 Some(known) => match members.iter_mut().find(|(other, _)| other == known) {

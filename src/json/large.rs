@@ -15,13 +15,13 @@ impl Node<'_> {
 
     /// The same text as [`Value::canonical`].
     pub fn canonical(self) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(self.0.len());
         self.write_canonical(0, &mut out);
         out
     }
 
     fn write_canonical(self, level: usize, out: &mut String) {
-        let enter = self.0.len() >= Self::LARGE && level < Self::TEXT_LEVELS;
+        let enter = level == 0 || self.0.len() >= Self::LARGE && level < Self::TEXT_LEVELS;
         match self.kind() {
             Kind::Array if enter => {
                 out.push('[');
@@ -43,6 +43,7 @@ impl Node<'_> {
                 }
                 out.push('}');
             }
+            Kind::String if !self.0.contains('\\') => out.push_str(self.0),
             _ => out.push_str(&Value::canonical(&self.to_value())),
         }
     }

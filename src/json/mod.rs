@@ -7,6 +7,7 @@
 mod large;
 mod node;
 mod number;
+mod outline;
 mod pointer;
 #[cfg(test)]
 mod properties;
@@ -17,6 +18,7 @@ mod value;
 
 pub use node::{Kind, Node};
 pub use number::Number;
+pub use outline::Outline;
 pub use pointer::{Pattern, Pointer};
 pub use scan::{MAX_DEPTH, SyntaxError};
 pub use string::{Text, quote};

@@ -44,7 +44,7 @@ pub struct Node<'a>(pub(super) &'a str);
 
 impl<'a> Node<'a> {
     pub fn parse(text: &'a str) -> Result<Self, SyntaxError> {
-        scan::check(text)?;
+        scan::check(text, None)?;
         Ok(Self(text.trim_ascii()))
     }
 
@@ -94,16 +94,20 @@ impl<'a> Node<'a> {
 
     /// An array's items; nothing for any other value.
     pub fn items(self) -> impl Iterator<Item = Node<'a>> {
-        self.children(Kind::Array)
+        self.children(Kind::Array, value_end)
     }
 
     /// An object's keys and values, in order and with repeats; nothing for any other value.
     pub fn members(self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
-        let mut children = self.children(Kind::Object);
+        let mut children = self.children(Kind::Object, value_end);
         std::iter::from_fn(move || Some((children.next()?, children.next()?)))
     }
 
-    fn children(self, of: Kind) -> impl Iterator<Item = Node<'a>> {
+    pub(super) fn children(
+        self,
+        of: Kind,
+        value_end: impl Fn(&[u8], usize) -> usize,
+    ) -> impl Iterator<Item = Node<'a>> {
         let bytes = self.0.as_bytes();
         let mut at = if self.kind() == of { 1 } else { bytes.len() };
         std::iter::from_fn(move || {
@@ -135,8 +139,9 @@ impl<'a> Node<'a> {
 
     /// Appends the value on one line, in pure ASCII, with every number spelled as it was.
     pub fn write_ascii(self, out: &mut String) {
+        let is_ascii = self.0.is_ascii();
         for piece in self.pieces() {
-            if piece.is_ascii() {
+            if is_ascii || piece.is_ascii() {
                 out.push_str(piece);
                 continue;
             }
@@ -156,21 +161,21 @@ impl<'a> Node<'a> {
 
     /// Whether the two differ at most in the blanks between tokens.
     pub fn same_tokens(self, other: Node<'_>) -> bool {
-        let (mut ours, mut theirs) = (self.pieces(), other.pieces());
-        let (mut left, mut right): (&[u8], &[u8]) = (&[], &[]);
-        loop {
-            if left.is_empty() {
-                left = ours.next().unwrap_or_default().as_bytes();
+        let (ours, theirs) = (self.0.as_bytes(), other.0.as_bytes());
+        let (mut left, mut right) = (0, 0);
+        while left < ours.len() {
+            let end = if ours[left] == b'"' { string_end(ours, left) } else { left + 1 };
+            let same = match &ours[left..end] {
+                [byte] => theirs.get(right) == Some(byte),
+                string => theirs[right..].starts_with(string),
+            };
+            if !same {
+                return false;
             }
-            if right.is_empty() {
-                right = theirs.next().unwrap_or_default().as_bytes();
-            }
-            let shared = left.len().min(right.len());
-            if shared == 0 || left[..shared] != right[..shared] {
-                return left.is_empty() && right.is_empty();
-            }
-            (left, right) = (&left[shared..], &right[shared..]);
+            right = skip_blanks(theirs, right + end - left);
+            left = skip_blanks(ours, end);
         }
+        right == theirs.len()
     }
 
     /// The runs of text between the blanks that lie outside strings.

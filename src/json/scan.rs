@@ -1,5 +1,7 @@
 //! Checks that text is JSON (RFC 8259), and finds where tokens end in text that is.
 
+use super::Outline;
+
 /// The deepest nesting that is read. Code that walks a [`super::Value`] recurses, and relies on it.
 pub const MAX_DEPTH: usize = 1024;
 
@@ -15,9 +17,15 @@ pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\n' | b'\r' | b'\t')
 }
 
+#[inline(always)]
 pub(super) fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
     while at < bytes.len() && is_blank(bytes[at]) {
         at += 1;
+        // Much of an indented file is spaces, so they are taken eight at a time.
+        if let Some(chunk) = bytes[at..].first_chunk() {
+            let others = u64::from_le_bytes(*chunk) ^ u64::from_le_bytes([b' '; 8]);
+            at += others.trailing_zeros() as usize / 8;
+        }
     }
     at
 }
@@ -58,6 +66,7 @@ fn next_special(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// Where the value that starts at `start` ends, in checked text.
+#[inline]
 pub(super) fn value_end(bytes: &[u8], start: usize) -> usize {
     match bytes[start] {
         b'"' => string_end(bytes, start),
@@ -83,9 +92,9 @@ fn container_end(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// Checks that `text` is one JSON value.
-pub(super) fn check(text: &str) -> Result<(), SyntaxError> {
-    let mut scanner = Scanner { text, at: 0 };
+/// Checks that `text` is one JSON value, and fills in any outline of it.
+pub(super) fn check(text: &str, outline: Option<&mut Outline>) -> Result<(), SyntaxError> {
+    let mut scanner = Scanner { text, at: 0, outline };
     scanner.value(0)?;
     match scanner.peek_token() {
         None => Ok(()),
@@ -96,6 +105,7 @@ pub(super) fn check(text: &str) -> Result<(), SyntaxError> {
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
+    outline: Option<&'a mut Outline>,
 }
 
 impl Scanner<'_> {
@@ -144,6 +154,8 @@ impl Scanner<'_> {
     }
 
     fn container(&mut self, close: u8, depth: usize) -> Result<(), SyntaxError> {
+        let (start, rest) = (self.at, &self.text.as_bytes()[self.at..]);
+        let opened = self.outline.as_mut().and_then(|outline| outline.open(depth, rest));
         self.at += 1;
         if self.peek_token() != Some(close) {
             loop {
@@ -159,6 +171,9 @@ impl Scanner<'_> {
             }
         }
         self.at += 1;
+        if let (Some(outline), Some(opened)) = (&mut self.outline, opened) {
+            outline.close(opened, self.at - start);
+        }
         Ok(())
     }
 
@@ -174,6 +189,7 @@ impl Scanner<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn string(&mut self) -> Result<(), SyntaxError> {
         self.at += 1;
         loop {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use arcstr::{ArcStr, Substr};
 
-use super::{Node, SyntaxError, Value};
+use super::{Node, Outline, SyntaxError, Value, scan};
 
 /// The text of one JSON value. Clones and parts share their storage.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -15,6 +15,13 @@ impl Json {
         let text = text.into();
         let node = Node::parse(&text)?;
         Ok(Self(text.substr_from(node.text())))
+    }
+
+    /// For a whole file, which is about to be walked from its top.
+    pub(crate) fn outlined(text: ArcStr) -> Result<(Self, Outline), SyntaxError> {
+        let mut outline = Outline::default();
+        scan::check(&text, Some(&mut outline))?;
+        Ok((Self(text.substr_from(text.trim_ascii())), outline))
     }
 
     pub fn node(&self) -> Node<'_> {

@@ -21,6 +21,8 @@ pub struct Case {
     pub format: &'static str,
     /// Set once the case has let go of its file's text: the digest of that, for `--accept`.
     pub file_digest: Option<Digest>,
+    /// Its own digest as it was loaded, where the corpus's digest needed that. Only for reports.
+    pub loaded_digest: Option<Digest>,
     /// A JSON string, left undecoded because few are ever shown.
     pub description: Option<Json>,
     pub tags: Vec<String>,
@@ -131,6 +133,7 @@ impl Case {
             origin,
             format: "",
             file_digest: None,
+            loaded_digest: None,
             description: None,
             tags: Vec::new(),
             parity: Parity::Required,

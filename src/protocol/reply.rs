@@ -2,7 +2,7 @@
 
 use jsonrpsee_types::error::METHOD_NOT_FOUND_CODE;
 
-use crate::json::{Json, Kind, Node};
+use crate::json::{Json, Kind, MAX_DEPTH, Node};
 use crate::model::{Detail, Limits, Outcome, Rejection};
 
 const REJECTED: i32 = 1;
@@ -23,6 +23,8 @@ pub struct Reply<'a> {
     pub id: u64,
     pub result: Option<Node<'a>>,
     pub error: Option<Node<'a>>,
+    /// In place of `result`, if that holds an output and nothing else.
+    output: Option<Node<'a>>,
     line: &'a str,
     /// Whether a member that matters is there twice, so that readers would disagree on it.
     ambiguous: bool,
@@ -58,6 +60,15 @@ fn present(node: Option<Node<'_>>) -> Option<Node<'_>> {
 
 impl<'a> Line<'a> {
     pub fn parse(line: &'a [u8]) -> Self {
+        let Some(reply) = Reply::usual(line) else { return Self::read(line) };
+        // So every test holds the shortcut to the full reading.
+        let said =
+            |reply: &Reply<'_>| format!("{} {:?}", reply.id, reply.answer(Limits::default()));
+        debug_assert!(matches!(Self::read(line), Self::Reply(full) if said(&full) == said(&reply)));
+        Self::Reply(reply)
+    }
+
+    fn read(line: &'a [u8]) -> Self {
         let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line).trim_ascii();
         let parsed = std::str::from_utf8(line)
             .map_err(|error| format!("not UTF-8 at byte {}", error.valid_up_to()))
@@ -77,6 +88,7 @@ impl<'a> Line<'a> {
                 id,
                 result: present(result),
                 error: present(error),
+                output: None,
                 line: message.text(),
                 ambiguous,
             }),
@@ -89,9 +101,24 @@ impl<'a> Line<'a> {
     }
 }
 
-impl Reply<'_> {
+impl<'a> Reply<'a> {
+    /// A shortcut for a quick adapter's usual line: one that is too short to nest past the limit,
+    /// and has only an output for a case.
+    fn usual(line: &'a [u8]) -> Option<Self> {
+        let line = str::from_utf8(Some(line).filter(|it| it.len() < 2 * MAX_DEPTH)?).ok()?;
+        let rest = line.strip_prefix(r#"{"jsonrpc":"2.0","id":"#)?;
+        let (id, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        let id = id.parse().ok().filter(|_| !id.starts_with('0'))?;
+        let output = rest.strip_prefix(r#","result":{"output":"#)?.strip_suffix("}}")?;
+        let output = Some(Node::parse(output).ok()?);
+        Some(Self { id, result: None, error: None, output, line, ambiguous: false })
+    }
+
     /// What the reply says to a request that was sent with `limits`.
     pub fn answer(&self, limits: Limits) -> (Outcome, Option<Box<Detail>>) {
+        if let Some(output) = self.output {
+            return (Outcome::Output(output.into()), None);
+        }
         let malformed = |cause: &str| {
             (Outcome::Crash(format!("{cause}: {}", show_bytes(self.line.as_bytes()))), None)
         };

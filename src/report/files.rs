@@ -1,7 +1,9 @@
 //! The reports that a run leaves behind, and where they go.
 
 use std::io::{self, ErrorKind};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::SystemTime;
 
 use super::causes::Causes;
@@ -107,10 +109,21 @@ impl Folder {
     ) -> Result<[PathBuf; 4], Diagnostic> {
         let [csv, html] = ["csv", "html"].map(|extension| format!("{}.{extension}", stem(plan)));
         let paths = ["report.json", "junit.xml", &csv, &html].map(|name| self.path.join(name));
-        files::write_with(&paths[0], |out| json.write(plan, summary, &causes.list, out))?;
-        files::write_with(&paths[1], |out| self.junit.write(plan, summary, out))?;
-        files::write_with(&paths[2], |out| self.csv.write(plan, summary, out))?;
-        files::write_with(&paths[3], |out| self.html.write(plan, summary, changes, causes, out))?;
+        let Self { junit, csv, html, .. } = self;
+        // Each waits for the disk, which is most of what is left to do.
+        thread::scope(|scope| {
+            let others = [
+                scope.spawn(|| files::write_with(&paths[1], |out| junit.write(plan, summary, out))),
+                scope.spawn(|| files::write_with(&paths[2], |out| csv.write(plan, summary, out))),
+                scope.spawn(|| {
+                    files::write_with(&paths[3], |out| {
+                        html.write(plan, summary, changes, causes, out)
+                    })
+                }),
+            ];
+            files::write_with(&paths[0], |out| json.write(plan, summary, &causes.list, out))?;
+            others.into_iter().try_for_each(|it| it.join().unwrap_or_else(|it| resume_unwind(it)))
+        })?;
         Ok(paths)
     }
 }

@@ -169,6 +169,7 @@ fn answer_record<'a>(
 impl<'a> ResultRecord<'a> {
     pub fn new(result: &'a CaseResult, causes: Vec<String>) -> Self {
         let (case, verdict) = (&result.case, &result.verdict);
+        debug_assert!(case.loaded_digest.is_none_or(|digest| digest == case.digest()));
         let expected = Vec::from_iter(case.steps.iter().map(|step| match &step.expected {
             Some(Expectation::Output(output)) => Some(case.rules.mode.digest(output)),
             _ => None,
@@ -190,7 +191,7 @@ impl<'a> ResultRecord<'a> {
             vector_id: case.name(),
             tags: Some(&case.tags[..]).filter(|tags| !tags.is_empty()),
             causes: Some(causes).filter(|causes| !causes.is_empty()),
-            case_digest: case.digest(),
+            case_digest: case.loaded_digest.unwrap_or_else(|| case.digest()),
             status: verdict.status,
             evidence: verdict.evidence,
             reason: verdict.reason.as_deref(),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 use std::mem;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::flight::Flight;
@@ -65,6 +66,7 @@ impl Pool {
             }
             _ => {}
         };
+        let cases = cases.into_iter().map(Arc::new);
         Engine::new(self, policy).run(cases, &mut keep, |result, _| judged(result));
         self.warnings = warnings;
     }
@@ -116,7 +118,7 @@ impl<'a> Engine<'a> {
     /// Gives each result to `judged`, in order, and progress and warnings to `sink`.
     pub fn run(
         mut self,
-        cases: impl IntoIterator<Item = Case>,
+        cases: impl IntoIterator<Item = Arc<Case>>,
         sink: &mut Sink<'_>,
         judged: impl FnMut(CaseResult, &mut Sink<'_>),
     ) {
@@ -126,7 +128,7 @@ impl<'a> Engine<'a> {
     /// Says whether every case was judged.
     fn judge_all(
         &mut self,
-        cases: impl IntoIterator<Item = Case>,
+        cases: impl IntoIterator<Item = Arc<Case>>,
         sink: &mut Sink<'_>,
         mut judged: impl FnMut(CaseResult, &mut Sink<'_>),
     ) -> bool {
@@ -186,7 +188,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn admit(&mut self, cases: &mut impl Iterator<Item = Case>) {
+    fn admit(&mut self, cases: &mut impl Iterator<Item = Arc<Case>>) {
         while self.flights.len() < MAX_CASES && self.bytes < MAX_BYTES {
             let Some(case) = cases.next() else { break };
             let ticket = self.pool.next_ticket;

@@ -26,21 +26,20 @@ impl Flight {
     /// Asks every implementation whose answers are not in `earlier`.
     pub fn launch(
         ticket: u64,
-        case: Case,
+        case: Arc<Case>,
         identities: &[Identity],
         mut earlier: Option<&mut (dyn EarlierAnswers + '_)>,
         dispatch: &mut Dispatch<'_>,
     ) -> Self {
         let mut flight = Self {
             ticket,
-            case: Arc::new(case),
+            case: case.clone(),
             answers: Vec::new(),
             weight: 0,
             waiting: 0,
             to_cross: false,
             verdict: None,
         };
-        let case = flight.case.clone();
         let mut recall = |identity| earlier.as_mut()?.recall(&case, identity);
         // Who reads whom cannot be pieced together from several runs, so it is all or nothing.
         let whole = !case.cross

@@ -1,6 +1,7 @@
 //! A suite, from its files to its summary.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Instant, SystemTime};
 
@@ -132,7 +133,7 @@ pub fn known_in(known: &Known, config: &Config, suite: &Suite) -> HashMap<String
 
 fn run_shuffled(
     engine: Engine<'_>,
-    mut cases: Vec<Case>,
+    mut cases: Vec<Arc<Case>>,
     seed: u64,
     sink: &mut Sink<'_>,
     tracker: &mut Tracker<'_>,
@@ -145,7 +146,7 @@ fn run_shuffled(
 }
 
 /// The order that `--shuffle` gives.
-pub fn shuffle(cases: &mut [Case], seed: u64) {
+pub fn shuffle<T>(cases: &mut [T], seed: u64) {
     fastrand::Rng::with_seed(seed).shuffle(cases);
 }
 

@@ -82,7 +82,7 @@ pub fn read_with(
         if let Some(empty) = vectors.filter(|vectors| vectors.items().next().is_none()) {
             loader.report(file.warning(empty, "the file has no vectors"));
         }
-        for node in vectors.into_iter().flat_map(Node::items) {
+        for node in vectors.into_iter().flat_map(|list| file.outline.items(list)) {
             if let Some(mut case) = vector(&file, node, &header, loader) {
                 adjust(&mut case, node);
                 loader.case(corpus, case);

@@ -418,6 +418,16 @@ fn time_limits_cut_a_hang_short() {
 }
 
 #[test]
+fn an_implementation_that_hangs_on_what_shrinking_tries_does_not_end_it() {
+    let fragile = planted("fragile", "hang() if x['a'] < 1000 else None") + "timeout = \"1s\"\n";
+    let buggy = pair("reject() if x['a'] >= 1000 else None");
+    let project = project(&(buggy + &fragile), A);
+    let run = project.run(&["fuzz", "--json", "--seed=4", "--num=1"]).exits(1);
+    assert_eq!(findings(&run, "input"), [json!({"a": 1000})], "{}", run.text());
+    assert_eq!(findings(&run, "minimal"), [true]);
+}
+
+#[test]
 fn a_slow_implementation_is_spared_inputs_that_show_nothing_new() {
     let slow = planted("slow", "__import__('time').sleep(0.4)");
     let project = project(&(pair("None") + &slow), A);

@@ -1,5 +1,6 @@
 //! Puts inputs to the implementations as cases, through the usual run and judge.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -41,12 +42,15 @@ pub struct Asker<'a> {
     pub deadline: Option<Instant>,
     /// The implementations that are not asked for now.
     pub left_out: Vec<Name>,
+    /// Those that have hung on an input, or are known to hang on a case.
+    hangers: BTreeSet<Name>,
 }
 
 impl<'a> Asker<'a> {
     pub fn new(config: &Config, suite: &Suite, target: &'a Target, pool: &'a mut Pool) -> Self {
         let selector = Selector::new(config, suite, &Selection::default(), None);
-        Self { pool, target, selector, deadline: None, left_out: Vec::new() }
+        let hangers = target.recorded.iter().flat_map(|it| it.hanging.iter().cloned()).collect();
+        Self { pool, target, selector, deadline: None, left_out: Vec::new(), hangers }
     }
 
     pub fn identities(&self) -> &[Identity] {
@@ -97,6 +101,18 @@ impl<'a> Asker<'a> {
         self.run(samples, 0)
     }
 
+    /// Like [`Asker::ask`] without those that may hang, if any such would be asked.
+    pub fn ask_safely(&mut self, samples: &[Sample]) -> Result<Option<Vec<CaseResult>>, Problems> {
+        if self.hangers.iter().all(|id| self.left_out.contains(id)) {
+            return Ok(None);
+        }
+        let before = self.left_out.len();
+        self.left_out.extend(self.hangers.iter().cloned());
+        let results = self.ask(samples.iter().cloned());
+        self.left_out.truncate(before);
+        results.map(Some)
+    }
+
     /// Also asks the wrong answers in fresh processes, and marks those that change.
     pub fn confirm(&mut self, sample: Sample) -> Result<Option<CaseResult>, Problems> {
         Ok(self.run([sample], 1)?.pop())
@@ -113,6 +129,9 @@ impl<'a> Asker<'a> {
         let policy = &Policy { recheck, deadline: self.deadline, ..Policy::default() };
         let cases: Result<Vec<Case>, _> = samples.into_iter().map(|one| self.case(one)).collect();
         let results = self.pool.ask(policy, cases?);
+        let answers = results.iter().flat_map(|result| &result.answers);
+        let hung = answers.filter(|answer| answer.outcome.kind() == AnswerKind::Timeout);
+        self.hangers.extend(hung.map(|answer| answer.implementation.clone()));
         Ok(if self.is_closed() { Vec::new() } else { results })
     }
 }

@@ -56,6 +56,8 @@ pub struct Campaign<'a> {
     history: VecDeque<Sample>,
     pace: Pace,
     counts: Counts,
+    /// The time spent on shrinking and confirming findings.
+    following: Duration,
     casebook: Casebook,
 }
 
@@ -89,6 +91,7 @@ impl<'a> Campaign<'a> {
             history,
             pace,
             counts,
+            following: Duration::ZERO,
             casebook,
         })
     }
@@ -263,10 +266,13 @@ impl<'a> Campaign<'a> {
         is_variant: bool,
         observer: &mut impl Observer,
     ) -> Result<usize, Problems> {
+        let (clock, excess) =
+            (Instant::now(), self.following.saturating_sub(self.counts.searching));
         let Self { asker, source, casebook, settings, .. } = self;
         let old = casebook.findings.len();
-        let inquest = Inquest { asker, source, casebook, settings, is_variant };
+        let inquest = Inquest { asker, source, casebook, settings, is_variant, excess };
         let index = inquest.run(failure, self.history.make_contiguous())?;
+        self.following += clock.elapsed();
         if index >= old {
             let finding = &mut self.casebook.findings[index];
             if self.settings.save {

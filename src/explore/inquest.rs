@@ -23,6 +23,8 @@ pub struct Inquest<'a, 'b> {
     pub settings: &'a Settings,
     /// Only the very same shrunk input makes a variant an old finding.
     pub is_variant: bool,
+    /// How much longer the campaign has spent on findings than on searching.
+    pub excess: Duration,
 }
 
 impl Inquest<'_, '_> {
@@ -79,10 +81,13 @@ impl Inquest<'_, '_> {
         Ok(self.casebook.add(Discovery::new(failure.result, Novelty::New { minimal, saved: None })))
     }
 
-    /// Under a time limit, no one finding gets more than a quarter of it.
+    /// Under a time limit, findings may get ahead of the search by a quarter of it. Past that, each
+    /// gets a fiftieth.
     fn shrinking_deadline(&self) -> Option<Instant> {
         let time = match self.settings.budget {
-            Budget::Time(all) => self.settings.shrink_time.min(all / 4),
+            Budget::Time(all) => {
+                self.settings.shrink_time.min((all / 4).saturating_sub(self.excess).max(all / 50))
+            }
             Budget::Inputs(_) => self.settings.shrink_time,
         };
         Instant::now().checked_add(time).into_iter().chain(self.asker.deadline).min()

@@ -12,7 +12,7 @@ use super::schema::ANYTHING;
 use super::source::{MAX_SIZE, Source};
 use super::split::Split;
 use crate::json::Json;
-use crate::model::{CaseResult, Problems};
+use crate::model::{Answer, CaseResult, Problems};
 
 /// Shrinking one input ends after this many timeouts.
 const MAX_HANGS: usize = 12;
@@ -92,12 +92,26 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         Ok(failure.map(|failure| self.best = failure).is_some())
     }
 
+    /// The places of the samples that are worth the risk of a hang: those to which the
+    /// implementations that never hang give the same kinds of answer as before.
+    fn screen(&mut self, samples: &[Sample]) -> Result<Vec<usize>, Problems> {
+        let results =
+            if self.best.lead.is_hang() { None } else { self.asker.ask_safely(samples)? };
+        let Some(results) = results else { return Ok((0..samples.len()).collect()) };
+        let kind = |answer: &Answer| (answer.implementation.clone(), answer.outcome.kind());
+        let before = Vec::from_iter(self.best.result.answers.iter().map(kind));
+        let is_alike =
+            |at: &usize| results[*at].answers.iter().all(|it| before.contains(&kind(it)));
+        Ok((0..results.len()).filter(is_alike).collect())
+    }
+
     /// Makes the first sample that holds the best, and gives its place among them.
     fn adopt(&mut self, samples: Vec<Sample>) -> Result<Option<usize>, Problems> {
-        let results = self.asker.ask(samples)?;
+        let places = self.screen(&samples)?;
+        let results = self.asker.ask(places.iter().map(|place| samples[*place].clone()))?;
         self.hangs += results.iter().filter(|result| hangs(result)).count();
         let Failure { result: old, lead: followed } = &self.best;
-        let found = results.into_iter().enumerate().find_map(|(place, result)| {
+        let found = places.into_iter().zip(results).find_map(|(place, result)| {
             let (new, old) = (&result.case.steps[0], &old.case.steps[0]);
             // A suite's `input` is merged in again, which can undo a reduction.
             if result.verdict.findings.is_empty()

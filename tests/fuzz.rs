@@ -220,6 +220,18 @@ fn with_nothing_compared_there_is_no_pass_and_no_finding() {
 }
 
 #[test]
+fn a_method_whose_cases_are_all_skipped_is_no_target() {
+    let project = Project::new(pair(CLAMP));
+    let skipped = json!({"id": "v", "input": 1, "skip": true, "skip_reason": "needs a service"});
+    project.write("vectors/a.json", json!({"vectors": [skipped]}).to_string());
+    project
+        .write("vectors/b.json", json!({"vectors": [{"id": "v", "input": {"a": 1}}]}).to_string());
+    let report = fuzz(&project, &[]).exits(1).json();
+    let targets = report["targets"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(targets.iter().map(|target| &target["id"])), ["b"]);
+}
+
+#[test]
 fn a_run_in_which_all_is_rejected_warns() {
     let project = project(&(planted("a", "reject()") + &planted("b", "reject()")), A);
     project.run(&["fuzz", "--time", "1s"]).exits(0).says("100% rejected").says("proves little");

@@ -33,7 +33,8 @@ impl Target {
     }
 }
 
-/// The `[[fuzz]]` entry or the method named `id`. Without one, every entry, or else every method.
+/// The `[[fuzz]]` entry or the method named `id`. Without one, every entry, or else every
+/// method that has a case to mutate.
 pub fn targets(config: &Config, suite: &Suite, id: Option<&str>) -> Result<Vec<Target>, Problems> {
     // A project can fuzz before it has a vector.
     let mut config = config.clone();
@@ -50,12 +51,12 @@ pub fn targets(config: &Config, suite: &Suite, id: Option<&str>) -> Result<Vec<T
     let is_saved = |case: &Case| regressions::is_saved(&config, &case.origin.file.path);
     recorded.retain(|case| is_saved(case) || known.contains_key(&case.id));
 
+    // Findings are left out, so that a seed gives the same inputs after they are saved.
+    let usable = Vec::from_iter(cases.iter().filter(|case| case.skip.is_none() && !is_saved(case)));
     let methods = corpus::methods(&config);
     let target = |fuzz: Fuzz| {
         let own = |case: &&Case| case.steps[0].method == fuzz.method();
-        // Findings are left out, so that a seed gives the same inputs after they are saved.
-        let usable = |case: &&Case| case.skip.is_none() && !is_saved(case);
-        let mut examples = Vec::from_iter(cases.iter().filter(own).filter(usable));
+        let mut examples = Vec::from_iter(usable.iter().copied().filter(own));
         prefer(&mut examples, |case| case.steps[0].input.text().len() <= MAX_INPUT_BYTES);
         // Their mutants would mostly show the known divergence again.
         prefer(&mut examples, |case| !known.contains_key(&case.id));
@@ -76,7 +77,7 @@ pub fn targets(config: &Config, suite: &Suite, id: Option<&str>) -> Result<Vec<T
             fuzz,
         }
     };
-    Ok(entries(&config, &cases, id)?.into_iter().map(target).collect())
+    Ok(entries(&config, &usable, id)?.into_iter().map(target).collect())
 }
 
 /// Keeps the cases that are `wanted`, unless none is.
@@ -91,7 +92,7 @@ fn single_steps(config: &Config, suite: &Suite) -> Result<Vec<Case>, Problems> {
     corpus::collect(config, &request, |case| case.steps.len() == 1)
 }
 
-fn entries(config: &Config, cases: &[Case], id: Option<&str>) -> Result<Vec<Fuzz>, Diagnostic> {
+fn entries(config: &Config, cases: &[&Case], id: Option<&str>) -> Result<Vec<Fuzz>, Diagnostic> {
     let methods = BTreeSet::from_iter(cases.iter().map(|case| case.steps[0].method.as_str()));
     let mutating = |method: &str| Fuzz {
         // It goes into a file's name.
@@ -112,8 +113,10 @@ fn entries(config: &Config, cases: &[Case], id: Option<&str>) -> Result<Vec<Fuzz
         None if methods.contains(id) => Ok(vec![mutating(id)]),
         None => {
             let names = config.fuzz.iter().map(|entry| entry.id.as_str()).chain(methods);
-            Err(Diagnostic::error(format!("`{id}` is no [[fuzz]] entry, and no case's method"))
-                .hint(suggestion(id, names)))
+            Err(Diagnostic::error(format!(
+                "`{id}` is no [[fuzz]] entry, and the method of no case that runs"
+            ))
+            .hint(suggestion(id, names)))
         }
     }
 }

@@ -98,11 +98,28 @@ fn with_too_few_descriptors_the_run_is_an_error_and_nobody_fails() {
         let script = format!("ulimit -Sn {most}; exec \"$0\"");
         let mut command = std::process::Command::new("sh");
         command.args(["-c", &script, env!("CARGO_BIN_EXE_orchestrator")]);
-        let run = support::Run::from(command.current_dir(project.root()).output().unwrap());
+        let run = support::Run::of(command.current_dir(project.root()));
         assert!(matches!(run.code, Some(0 | 2)), "with {most}: {}", run.text());
         run.omits("panicked").omits("FAIL ").omits("crashed").code
     }));
     assert_eq!((codes[0], codes[codes.len() - 1]), (Some(2), Some(0)));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_too_little_memory_the_run_ends_even_if_backtraces_are_asked_for() {
+    let program = "[[implementation]]\nid = 'p'\n[implementation.exec]\n\
+        t = { command = ['cat', '{file}'], file = { content = '', name = 'f' }, stdout_as = 'json' }";
+    let project = Project::new(program).vectors(cases(passing(1)));
+    let runs = Vec::from_iter((4_000..24_000).step_by(500).map(|kibibytes| {
+        let script = format!("ulimit -Sd {kibibytes}; exec \"$0\"");
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_orchestrator")]);
+        let run = support::Run::of(command.env("RUST_BACKTRACE", "1").current_dir(project.root()));
+        assert!(matches!(run.code, Some(0 | 2)), "with {kibibytes}: {}", run.text());
+        run.omits("FAIL ").omits("crashed")
+    }));
+    assert!(runs.iter().any(|run| run.stderr.contains("thread")), "none lacked room for a thread");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! From the command line to the one command that it asks for.
 
 use std::io::Write;
-use std::panic::catch_unwind;
+use std::panic;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -28,10 +28,12 @@ pub fn main() -> ExitCode {
     // so by then, and a script must not take either for a verdict.
     let (untrusted, always) = (Exit::Untrusted as u8, Arc::new(AtomicBool::new(true)));
     let _ = signal_hook::flag::register_conditional_shutdown(SIGABRT, untrusted.into(), always);
-    catch_unwind(command_line).unwrap_or_else(|_| {
-        let _ = writeln!(std::io::stderr(), "error: the orchestrator itself has failed");
-        untrusted.into()
-    })
+    // No backtrace: Rust makes one under a lock, and waits for that lock for ever if memory runs
+    // out meanwhile.
+    panic::set_hook(Box::new(|panic| {
+        let _ = writeln!(std::io::stderr(), "error: the orchestrator itself {panic}");
+    }));
+    panic::catch_unwind(command_line).unwrap_or(untrusted.into())
 }
 
 fn command_line() -> ExitCode {

@@ -16,7 +16,7 @@ fn short_of(trial: &mut Trial<'_>, world: &World, report: &Report, flag: &str, m
     command.args(["--record-known", "--reason", "why"]);
     // To see what a cache depends on behind a launcher would take most of this test's time.
     command.args(world.launcher.is_empty().then_some("--cache=cache.csv"));
-    let run = Run::from(command.current_dir(project.root()).output().unwrap());
+    let run = Run::of(command.current_dir(project.root()));
     let last = Vec::from_iter(run.stderr.lines().rev().take(8));
     let what = format!("ulimit -{flag} {most} gave exit {:?} after {last:#?}", run.code);
     trial.run_holds(matches!(run.code, Some(0..=2)), || what.clone());

@@ -4,9 +4,12 @@
 #![allow(dead_code)]
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
+use std::sync::mpsc::{Receiver, channel};
+use std::thread;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -105,7 +108,7 @@ impl Project {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {
-        self.command(arguments).output().unwrap().into()
+        Run::of(&mut self.command(arguments))
     }
 
     /// The requests that a puppet has been sent, in all runs so far.
@@ -143,7 +146,7 @@ except OSError: print(False)";
 
 #[track_caller]
 pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
-    let mut looks = (0..3000).inspect(|_| std::thread::sleep(Duration::from_millis(20)));
+    let mut looks = (0..3000).inspect(|_| thread::sleep(Duration::from_millis(20)));
     assert!(looks.any(|_| condition()), "waited in vain until {what}");
 }
 
@@ -163,6 +166,26 @@ impl From<Output> for Run {
 }
 
 impl Run {
+    /// Runs the command to its end. One that hangs fails its test, and does not hold up the rest.
+    pub fn of(command: &mut Command) -> Self {
+        const PATIENCE: Duration = Duration::from_secs(300);
+        fn drain(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
+            let ((sender, receiver), mut bytes) = (channel(), Vec::new());
+            thread::spawn(move || pipe.read_to_end(&mut bytes).map(|_| sender.send(bytes)));
+            receiver
+        }
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let pipes = [drain(child.stdout.take().unwrap()), drain(child.stderr.take().unwrap())];
+        let [stdout, stderr] = pipes.map(|pipe| {
+            pipe.recv_timeout(PATIENCE).unwrap_or_else(|error| {
+                child.kill().unwrap();
+                panic!("{command:?} did not end: {error}")
+            })
+        });
+        Output { status: child.wait().unwrap(), stdout, stderr }.into()
+    }
+
     pub fn text(&self) -> String {
         format!("{}{}", self.stdout, self.stderr)
     }

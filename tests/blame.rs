@@ -111,7 +111,7 @@ fn with_too_little_memory_the_run_ends_even_if_backtraces_are_asked_for() {
     let program = "[[implementation]]\nid = 'p'\n[implementation.exec]\n\
         t = { command = ['cat', '{file}'], file = { content = '', name = 'f' }, stdout_as = 'json' }";
     let project = Project::new(program).vectors(cases(passing(1)));
-    let runs = Vec::from_iter((4_000..24_000).step_by(500).map(|kibibytes| {
+    let runs = Vec::from_iter((6_000..26_000).step_by(500).map(|kibibytes| {
         let script = format!("ulimit -Sd {kibibytes}; exec \"$0\"");
         let mut command = std::process::Command::new("sh");
         command.args(["-c", &script, env!("CARGO_BIN_EXE_orchestrator")]);

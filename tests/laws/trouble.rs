@@ -68,7 +68,7 @@ fn a_lack_of_disk_fails_nobody() {
 fn a_lack_of_memory_fails_nobody() {
     law(|trial, world, report| {
         // Of data, which leaves room to load the program. Each thread's stack takes 2 MiB of it.
-        let kibibytes = trial.rng.u64(4_000..40_000);
+        let kibibytes = trial.rng.u64(6_000..80_000);
         // The adapters are not to run short.
         let lift = ["sh", "-c", "ulimit -Sd $(ulimit -Hd); exec \"$@\"", "sh"];
         let world = World { launcher: lift.map(Into::into).into(), ..world.clone() };

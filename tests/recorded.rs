@@ -145,6 +145,31 @@ fn the_report_of_the_last_release_can_be_the_baseline_and_is_never_replaced() {
 }
 
 #[test]
+fn no_way_to_write_a_report_replaces_a_recording() {
+    let project = Project::of(&["mine"], json!([{"id": "x", "input": 1, "expected": 1}]));
+    project.run(&["--report"]).exits(0);
+    let kept = project.read("report/report.json");
+    let entry = recorded("old").replace("published", "report/report") + "recorded_id = 'mine'";
+    let project = project.config(&entry);
+    let config = project.read("Config.toml");
+    let refuses = |config: &str, flags: &[&str], why: &str| {
+        project.write("Config.toml", config);
+        project.run(&[flags, &["--report"]].concat()).exits(2).says(why);
+        assert!(project.read("report/report.json") == kept, "{flags:?} replaced it:\n{config}");
+    };
+    for flags in [&["--inspect", "t/x"][..], &["--accept"], &["--record-known"]] {
+        refuses(&config, flags, "would replace report/report.json");
+    }
+    refuses(&config, &["--suite", "absent"], "absent");
+    refuses(&config.replace("recorded =", "recoded ="), &[], "recoded");
+    refuses(&format!("{config}[[corpus"), &[], "Config.toml");
+
+    project.write("Config.toml", config.replace("report/report", "elsewhere") + "[[corpus");
+    project.run(&["--report"]).exits(2);
+    assert!(project.read("report/report.json") != kept, "the last run's report stands for it");
+}
+
+#[test]
 fn each_output_once_serves_merge_and_recorded_and_none_is_refused_by_both() {
     let big = |size: usize| json!({ "size": size });
     let steps = json!([{"name": "one", "input": big(9000)}, {"name": "two", "input": big(9001)}]);

@@ -135,7 +135,7 @@ fn gather(
     options: &Options,
     note: &mut dyn FnMut(&CaseResult),
 ) -> Result<Summary, Problems> {
-    let destinations = args.reports.destinations(app, config);
+    let destinations = args.reports.destinations(app, config)?;
     let mut options = Options { fail_fast: false, ..options.clone() };
     options.request.digest = destinations.any();
     let (mut reports, mut warnings) = (Reports::new(destinations)?, Vec::new());

@@ -26,7 +26,7 @@ pub fn finish(app: &App, config: &Config, single: &Single, reports: &ReportArgs)
     let Single { plan, result, summary } = single;
     app.console.print(&faults(plan, summary, app.console));
     app.console.diagnostics(&summary.errors);
-    let mut reports = Reports::new(reports.destinations(app, config))?;
+    let mut reports = Reports::new(reports.destinations(app, config)?)?;
     for event in [Event::Began(plan), Event::Judged(result), Event::Ended(plan, summary)] {
         reports.event(event);
     }

@@ -13,7 +13,7 @@ use super::source::{MAX_PROBLEMS, Source};
 use crate::files;
 use crate::model::{Diagnostic, Problems, suggestion};
 
-pub(super) const MAX_BYTES: u64 = 8 << 20;
+pub const MAX_BYTES: u64 = 8 << 20;
 
 /// The text of a TOML file.
 pub struct Document(Source);

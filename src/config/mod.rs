@@ -30,7 +30,7 @@ mod values;
 
 pub use check::Checker;
 pub use corpus::Corpus;
-pub use document::Document;
+pub use document::{Document, MAX_BYTES};
 pub use endpoint::Endpoint;
 pub use exec::{Call, Encoding, InputFile};
 pub use implementation::{Implementation, Isolation, Optional, Scrutiny};

@@ -62,3 +62,6 @@ for line in sys.stdin:
     broken = misbehave(TABLE["faults"].get(request["method"]), request)
     message = {"jsonrpc": "2.0", "id": request["id"], **answer(request)}
     print(broken or json.dumps(message, separators=(",", ":")), flush=True)
+    if broken:
+        # This process is about to be killed, so the one exit is kept for another.
+        TABLE["faults"] = {m: f for m, f in TABLE["faults"].items() if f != "exit-once"}

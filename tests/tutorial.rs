@@ -4,7 +4,6 @@ mod support;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use serde_json::Value;
@@ -56,13 +55,10 @@ fn replay(transcript: &str, project: &Project) -> usize {
     let exchanges: Vec<&str> = transcript.split("\n$ ").skip(1).collect();
     for exchange in &exchanges {
         let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-        let output = Command::new("sh")
-            .args(["-c", &format!("exec 2>&1; (exit {code}); {command}")])
+        let output = project
+            .program("sh", &["-c", &format!("exec 2>&1; (exit {code}); {command}")])
             .current_dir(&folder)
             .env("PATH", &path)
-            .env_remove("GITHUB_ACTIONS")
-            .env_remove("GITHUB_STEP_SUMMARY")
-            .env_remove("CLICOLOR_FORCE")
             .output()
             .unwrap();
         code = output.status.code().unwrap();

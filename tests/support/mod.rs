@@ -3,6 +3,7 @@
 // Each test file is a crate of its own, and uses only some of this.
 #![allow(dead_code)]
 
+use std::env;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -99,10 +100,21 @@ impl Project {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_orchestrator"));
+        self.program(env!("CARGO_BIN_EXE_orchestrator"), arguments)
+    }
+
+    /// A program to run in the project, without the variables of whatever runs the tests.
+    pub fn program(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.root());
         for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(name);
+        }
+        // Cargo lists its output there, so a build beside the tests would change every fingerprint.
+        if let Some(folders) = env::var_os("LD_LIBRARY_PATH") {
+            let built = Path::new(env!("CARGO_BIN_EXE_orchestrator")).parent().unwrap();
+            let others = env::split_paths(&folders).filter(|folder| !folder.starts_with(built));
+            command.env("LD_LIBRARY_PATH", env::join_paths(others).unwrap());
         }
         command
     }

@@ -203,6 +203,43 @@ fn a_run_that_fails_with_no_failed_case_is_red_in_every_report() {
 }
 
 #[test]
+fn a_run_of_any_kind_that_cannot_start_replaces_the_last_green_report() {
+    let refusals: [(&[&str], &str, &str); 7] = [
+        (&["merge", "shard"], "known-divergences.json", "known-divergences.json"),
+        (&["--inspect", "t/absent"], "", "t/absent"),
+        (&["--inspect", "t/x"], "Config.toml", "Config.toml"),
+        (&["--oneliner", "{"], "", "oneliner"),
+        (&["--accept"], "vectors/t.json", "t.json"),
+        (&["--record-known"], "known-divergences.json", "known-divergences.json"),
+        (&["--cache", "vectors"], "", "vectors"),
+    ];
+    for (arguments, damaged, cause) in refusals {
+        let project = Project::of(&["a"], json!([{"id": "x", "input": 1, "expected": 1}]));
+        project.run(&["--report"]).exits(0);
+        project.run(&["--shard", "1/1", "--report-dir", "shard"]).exits(0);
+        if !damaged.is_empty() {
+            project.write(damaged, "[[");
+        }
+        project.run(&[arguments, &["--report"]].concat()).exits(2).says(cause);
+        let failures = junit_failures(&project);
+        assert!(
+            failures.iter().any(|(_, text)| text.contains(cause)),
+            "{arguments:?}: {failures:?}"
+        );
+    }
+}
+
+#[test]
+fn a_merge_that_cannot_start_keeps_the_reports_that_it_was_given() {
+    let project = Project::of(&["a"], json!([{"id": "x", "input": 1, "expected": 1}]));
+    project.run(&["--report"]).exits(0);
+    let kept = project.read("report/report.json");
+    project.write("known-divergences.json", "[[");
+    project.run(&["merge", "report", "--report"]).exits(2).says("known-divergences.json");
+    assert!(project.read("report/report.json") == kept);
+}
+
+#[test]
 fn an_interrupted_run_leaves_reports_that_say_so() {
     let slow = json!({"id": "slow", "input": {"touch": "began", "hang": true}, "expected": 1});
     let project = Project::of(&["a"], json!([vector("x", &[]), slow])).config("timeout = \"600s\"");

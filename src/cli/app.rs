@@ -1,5 +1,7 @@
 //! What every command is given.
 
+use std::sync::atomic::AtomicBool;
+
 use super::flags::{Global, RunArgs};
 use crate::config::{Config, Suite};
 use crate::corpus::Query;
@@ -13,6 +15,8 @@ pub struct App {
     pub console: Console,
     /// Set by Ctrl-C.
     pub stop: Stop,
+    /// Set once a run's reports are written, or were tried.
+    pub has_reported: AtomicBool,
 }
 
 impl App {

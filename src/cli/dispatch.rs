@@ -38,8 +38,8 @@ pub fn main() -> ExitCode {
 
 fn command_line() -> ExitCode {
     let Cli { command, global, run } = Cli::parse();
-    let app =
-        App { console: Console::new(global.json, global.verbose), global, stop: Stop::by_signal() };
+    let console = Console::new(global.json, global.verbose);
+    let app = App { console, global, stop: Stop::by_signal(), has_reported: false.into() };
     // The first signal lets the run write its reports. A second ends it at once.
     stop_on_signal(app.stop.flag(), Exit::Interrupted as i32);
     let ending = match command {
@@ -62,9 +62,11 @@ fn without_subcommand(app: &App, args: &RunArgs) -> ExitResult {
     match args {
         RunArgs { list: true, .. } => list::list(app, args),
         RunArgs { validate_only: true, .. } => list::validate(app, args),
-        RunArgs { inspect: Some(id), .. } => inspect::run(app, args, id),
-        RunArgs { oneliner: Some(spec), .. } => oneliner::run(app, args, spec),
-        _ => run::run(app, args),
+        _ => args.reports.cover(app, &[], || match args {
+            RunArgs { inspect: Some(id), .. } => inspect::run(app, args, id),
+            RunArgs { oneliner: Some(spec), .. } => oneliner::run(app, args, spec),
+            _ => run::run(app, args),
+        }),
     }
 }
 

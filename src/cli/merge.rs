@@ -28,7 +28,9 @@ pub fn run(app: &App, args: &MergeArgs) -> ExitResult {
     app.console.diagnostics(&warnings);
     let options = Options { request, stop: app.stop.clone(), ..Options::default() };
     let source = Source::Stored { identities, faults, earlier: &mut Replay::new(&reports)? };
-    Ok(Exit::from(&reported(app, &args.reports, &config, &options, source, &mut |_| {})?))
+    args.reports.cover(app, &args.paths, || {
+        Ok(Exit::from(&reported(app, &args.reports, &config, &options, source, &mut |_| {})?))
+    })
 }
 
 /// The reports in the order of their shards, so that the order of the arguments changes nothing.

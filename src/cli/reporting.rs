@@ -2,8 +2,10 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use super::app::App;
+use super::exit::ExitResult;
 use super::flags::ReportArgs;
 use crate::config::{Config, MAX_BYTES, Suite};
 use crate::files;
@@ -46,26 +48,39 @@ impl ReportArgs {
         }
     }
 
-    /// Reports that the config or the suite could not be loaded.
-    pub fn unloaded(&self, app: &App, problems: Problems) -> Problems {
-        let config = &app.global.config;
-        let mut to = self.destinations_beside(app, config);
-        // Its keys are not known, so any of its strings may name a recording.
-        let text = files::read_text(config, "", MAX_BYTES).unwrap_or_default();
-        let root = config.with_file_name(".");
-        let names_it = text.split(['"', '\'']).any(|string| replaces(&to, &root.join(string)));
-        // With no config, this is likely the wrong folder to write to.
-        to.folder = to.folder.filter(|_| config.is_file() && !names_it);
-        refused(app, to, problems)
+    /// Does a command's `work`. If that fails before it has reported, the failure is reported, so
+    /// that the reports of the last run do not stand for it. It replaces none of the `inputs`.
+    pub fn cover(
+        &self,
+        app: &App,
+        inputs: &[PathBuf],
+        work: impl FnOnce() -> ExitResult,
+    ) -> ExitResult {
+        work().map_err(|mut problems| {
+            if !app.has_reported.load(Ordering::Relaxed) {
+                let mut to = self.destinations_beside(app, &app.global.config);
+                if !self.may_write_folder(app, &to) || inputs.iter().any(|it| replaces(&to, it)) {
+                    to.folder = None;
+                }
+                let suite = app.global.suite.as_deref().unwrap_or(Suite::DEFAULT);
+                let reports = Reports::refused(to, suite, &problems);
+                problems.0.extend(reports.and_then(|reports| announce(app, reports)).err());
+            }
+            problems
+        })
     }
-}
 
-/// Reports a run that could not begin, so that the reports of the last one do not stand for it.
-fn refused(app: &App, to: Destinations, mut problems: Problems) -> Problems {
-    let suite = app.global.suite.as_deref().unwrap_or(Suite::DEFAULT);
-    let reports = Reports::refused(to, suite, &problems);
-    problems.0.extend(reports.and_then(|reports| announce(app, reports)).err());
-    problems
+    fn may_write_folder(&self, app: &App, to: &Destinations) -> bool {
+        let file = &app.global.config;
+        if let Ok(config) = Config::load(file) {
+            return self.destinations(app, &config).is_ok();
+        }
+        // Its keys are not known, so any of its strings may name a recording.
+        let text = files::read_text(file, "", MAX_BYTES).unwrap_or_default();
+        let root = file.with_file_name(".");
+        // With no config, this is likely the wrong folder to write to.
+        file.is_file() && !text.split(['"', '\'']).any(|string| replaces(to, &root.join(string)))
+    }
 }
 
 /// Runs a suite with the terminal and the reports listening, and `also`.
@@ -80,14 +95,13 @@ pub fn reported(
     let destinations = args.destinations(app, config)?;
     let mut options = options.clone();
     options.request.digest = destinations.any();
-    let mut reports = Reports::new(destinations.clone())?;
+    let mut reports = Reports::new(destinations)?;
     let mut terminal = Terminal::new(app.console, options.recording);
     let summary = run_suite(config, &options, source, &mut |event| {
         reports.event(event);
         terminal.event(event, &reports.causes);
         also(event);
-    })
-    .map_err(|problems| refused(app, destinations, problems))?;
+    })?;
     announce(app, reports)?;
     Ok(summary)
 }
@@ -100,5 +114,6 @@ fn replaces(to: &Destinations, report: &Path) -> bool {
 
 /// Says what changed, and which reports were written.
 pub fn announce(app: &App, reports: Reports) -> Result<(), Diagnostic> {
+    app.has_reported.store(true, Ordering::Relaxed);
     reports.finish(app.console)
 }

@@ -7,7 +7,7 @@ use super::{accept, cache, record};
 use crate::run::Options;
 
 pub fn run(app: &App, args: &RunArgs) -> ExitResult {
-    let (config, suite) = app.load().map_err(|problems| args.reports.unloaded(app, problems))?;
+    let (config, suite) = app.load()?;
     let shuffle = args.shuffle.map(|seed| seed.unwrap_or_else(|| fastrand::u32(..).into()));
     shuffle.iter().for_each(|seed| app.console.print(&format!("shuffled with --shuffle {seed}\n")));
     let (fail_fast, gathering) = (args.fail_fast, args.accept);
